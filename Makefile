@@ -1,0 +1,43 @@
+PYTHON ?= python3
+RECIPE ?= default
+OUT ?= out
+BIN := .venv/bin
+INSTALLED := .venv/installed
+PACKAGES := builder cli dataset_card eval mixture release tokenizer
+
+.PHONY: demo install corpus publish test test-slow lint bench
+
+demo: $(INSTALLED)
+	$(BIN)/somaliweb demo --out build/demo
+
+install: $(INSTALLED)
+
+# The paper excludes nothing, so its recipe uses FLORES-200 only to measure the tokenizer.
+corpus: $(INSTALLED)
+	$(BIN)/somaliweb build --recipe "$(RECIPE)" --out "$(OUT)" $(if $(filter paper,$(RECIPE)),--flores,--exclude) flores200 $(ARGS)
+
+publish: $(INSTALLED)
+	$(if $(REPO),,$(error Name the repository: make publish REPO=you/somaliweb-v1))
+	$(BIN)/somaliweb publish "$(OUT)/release" --repo "$(REPO)" $(ARGS)
+
+test: $(INSTALLED)
+	$(BIN)/pytest -q -n 2 $(ARGS)
+
+test-slow: $(INSTALLED)
+	$(BIN)/pytest -q -m slow $(ARGS)
+
+# mypy finds the packages under their installed names through a link.
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	mkdir -p build/types && ln -sfn ../.. build/types/somaliweb && ln -sf ../../somaliweb_v1.py build/types/
+	cd build/types && ../../$(BIN)/mypy --config-file ../../pyproject.toml -m somaliweb_v1 $(addprefix -p somaliweb.,$(PACKAGES) benchmarks)
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks.run $(ARGS)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "SomaliWeb needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@

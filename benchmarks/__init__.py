@@ -1,0 +1,1 @@
+"""Speed and quality measurements. They run from a checkout and are not installed."""

@@ -1,0 +1,1 @@
+"""The edits that `normalize` makes inside a document."""

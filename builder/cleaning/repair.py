@@ -1,0 +1,82 @@
+"""`ftfy.fix_text` and white-space collapsing, at a fraction of ftfy's cost: it sees only lines it could change."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import NamedTuple
+
+import ftfy
+import numpy as np
+from ftfy import badness, chardata, fixes
+
+from ..kernels import characters
+from ..kernels.characters import HARMLESS, LINE_BREAKS, NEWLINE, SPACE, SUSPECT, SUSPECT_IN_PAIRS, character_table
+from ..kernels.texts import Texts, excerpts, matching, splice, utf8
+
+CURLY_QUOTES = "[\u02bc\u2018-\u201f]"
+LONGEST_SEGMENT = ftfy.TextFixerConfig().max_decode_length
+ENCODING_STEPS = {"decode", "decode_inconsistent_utf8", "fix_c1_controls"}
+
+
+class Repaired(NamedTuple):
+    texts: Texts
+    encoding: np.ndarray  # whether mojibake was undone
+    typography: np.ndarray  # whether, without that, ftfy changed quotes, entities, ligatures, widths or controls
+
+
+def repair(texts: Texts) -> Repaired:
+    encoding, changed = np.zeros((2, len(texts)), bool)
+    changed[matching(texts, CURLY_QUOTES)] = True
+    starts, ends = characters.suspect_lines(texts, _suspicion_table())
+    data, bounds = utf8(texts)
+    rows = np.searchsorted(bounds, starts, "right") - 1
+    # ftfy stops decoding entities from the first line with a "<" on: the text may be real HTML.
+    brackets = np.append(np.flatnonzero(data == ord("<")), len(data))
+    in_html = brackets[np.searchsorted(brackets, bounds[rows])] < starts
+    lines = []
+    for row, line, html in zip(rows, excerpts(texts, starts, ends), in_html):
+        fixed, was_mojibake = _fix_line(line, html)
+        encoding[row] |= was_mojibake
+        changed[row] |= fixed != line
+        lines.append(fixed)
+    return Repaired(tidy(splice(texts, starts, ends, lines)), encoding, changed & ~encoding)
+
+
+def tidy(texts: Texts) -> Texts:
+    """Straighten quotes, collapse and strip the white space of each line, and drop empty lines."""
+    return characters.collapse(texts, _tidying_table())
+
+
+def _fix_line(line: str, html: bool) -> tuple[str, bool]:
+    pieces, was_mojibake = [], False
+    for start in range(0, len(line), LONGEST_SEGMENT):
+        segment = line[start : start + LONGEST_SEGMENT]
+        html = html or "<" in segment
+        fixed, steps = ftfy.fix_and_explain(segment, ftfy.TextFixerConfig(unescape_html=not html))
+        was_mojibake |= any(ENCODING_STEPS.intersection(step) for step in steps or [])
+        pieces.append(fixed)
+    return "".join(pieces), was_mojibake
+
+
+@cache
+def _tidying_table() -> np.ndarray:
+    table = character_table(lambda char: NEWLINE if char in LINE_BREAKS else SPACE if char.isspace() else ord(char))
+    for point in (0x2BC, *range(0x2018, 0x2020)):
+        table[point] = ord(fixes.uncurl_quotes(chr(point)))
+    return table
+
+
+@cache
+def _suspicion_table() -> np.ndarray:
+    """Every sign of mojibake that ftfy knows has two of its odd characters side by side, or one of `ÃÂŒœ` or C1."""
+    odd = re.compile(f"[{''.join(badness.MOJIBAKE_CATEGORIES.values())}]")
+    named = set(badness.BADNESS_RE.pattern)
+    replaced = {*chardata.CONTROL_CHARS, *chardata.LIGATURES, *chardata.WIDTH_MAP, *range(0x80, 0xA0), 0x2028, 0x2029}
+
+    def suspicion(char: str) -> int:
+        composes = unicodedata.category(char)[0] == "M" or "\u1100" <= char <= "\u11ff"  # marks and Hangul letters
+        if ord(char) in replaced or char in "ÃÂŒœ" or composes or not unicodedata.is_normalized("NFC", char):
+            return SUSPECT
+        return SUSPECT_IN_PAIRS if not char.isascii() and (char in named or odd.match(char)) else HARMLESS
+
+    return character_table(suspicion)

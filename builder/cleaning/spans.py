@@ -1,0 +1,192 @@
+"""Learning the spans that a site or a source repeats across unrelated pages, and cutting them.
+
+A span is 6 to 40 words that start where a sentence may start, end where one may end, and are followed by
+different things on different pages. Titles and blessings inside sentences fail the first two tests; reposted
+stories fail the third, and their pages get no vote.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..kernels import hashing
+from ..kernels.hashing import OPENING_WORDS
+from ..kernels.sets import Counts
+from ..kernels.texts import Ragged, Texts, as_texts, splice, utf8
+from .cutting import prose_words, rejoin
+from .furniture import MARKERS
+
+MOST_WORDS = 40
+LONGEST_STRETCH = 400  # bytes of widely shared sentences in a row; more is a quoted story
+WINDOW = 600  # bytes read from each sighting
+MOST_SIGHTINGS = 400
+NEXT_WORD = re.compile(r"(?!\A\||\n\|)\s?\S+")  # a table row is never part of a span
+SENTENCE_END = re.compile(r"""(?:[.!?…]["')]?|[|»])$""")
+ABBREVIATION = re.compile(r"(?:[A-Z]\w{0,2}|(?i:prof|sheikh))\.")
+OPENERS = {word.capitalize() for word in MARKERS["sentence_openers"]}
+
+
+@dataclass(frozen=True, order=True)
+class Span:
+    source: str
+    site: str  # empty where the whole source repeats it
+    text: str
+
+
+def describe(batch: pa.Table, texts: Texts) -> dict[str, pa.Array]:
+    """The columns that `learn` needs beside `source` and `text`."""
+    hashes, openings, sizes = hashing.sentences(texts)
+    hosts = pc.extract_regex(pc.utf8_lower(batch["url"]), r"^\w+://(?:www\.)?(?P<host>[^/?#:]+)")
+    return {
+        "site": pc.fill_null(pc.struct_field(hosts, "host"), ""),
+        "sentences": hashes.to_arrow(),
+        "openings": Ragged(openings, hashes.bounds).to_arrow(),
+        "sizes": Ragged(sizes, hashes.bounds).to_arrow(),
+    }
+
+
+def learn(pages: pa.Table, min_pages: int, min_share: float) -> list[Span]:
+    sightings = pd.concat(_sightings(pages, min_pages), ignore_index=True)
+    places = pages.select(["source", "site"]).to_pandas(strings_to_categorical=True)
+    texts = pages["text"]
+    spans = set()
+    for scope in (["source"], ["source", "site"]):
+        place = places.groupby(scope, observed=True).ngroup().to_numpy()
+        needed = np.maximum(min_pages, min_share * np.bincount(place))
+        votes = sightings.assign(place=place[sightings["row"]]).drop_duplicates(["place", "opening", "story"])
+        votes = votes[votes.groupby(["place", "opening"])["row"].transform("size") >= needed[votes["place"]]]
+        for _, group in votes.groupby(["place", "opening"]):
+            row = group["row"].iloc[0]
+            site = places["site"].iloc[row] if "site" in scope else ""
+            if "site" in scope and not site:
+                continue
+            sample = group.nsmallest(MOST_SIGHTINGS, "story")
+            windows = [_window(texts[row], start) for row, start in zip(sample["row"], sample["start"])]
+            least = max(min_pages, needed[place[row]] * len(sample) / len(group))
+            spans |= {Span(places["source"].iloc[row], site, text) for text in _standalone_prefixes(windows, least)}
+    return sorted(span for span in spans if not span.site or Span(span.source, "", span.text) not in spans)
+
+
+def _sightings(pages: pa.Table, min_pages: int) -> Iterator[pd.DataFrame]:
+    """Where a common opening stands on a page that has a story of its own."""
+    common_openings, common_sentences = (
+        Counts(pc.list_flatten(pages[name]).to_numpy(), at_least=min_pages) for name in ("openings", "sentences")
+    )
+    first_row = 0
+    for batch in pages.to_batches():
+        hashes, openings, sizes = (batch[name].flatten().to_numpy() for name in ("sentences", "openings", "sizes"))
+        bounds = np.append(0, np.cumsum(batch["sizes"].value_lengths()))
+        sentences = Ragged(hashes, bounds)
+        rows, shared = sentences.owners, common_sentences[hashes] > 0
+        is_repost = 2 * sentences.sums(sizes * shared) > sentences.sums(sizes)
+        stretch = np.cumsum(~shared | (np.diff(rows, prepend=-1) > 0))
+        in_quoted_story = shared & (np.bincount(stretch, sizes * shared)[stretch] > LONGEST_STRETCH)
+        story = np.full(len(batch), np.iinfo(np.uint64).max)  # near copies mostly share their least sentence
+        np.minimum.at(story, rows[~shared], hashes[~shared])
+        starts = np.cumsum(sizes) - sizes
+        seen = (common_openings[openings] > 0) & ~is_repost[rows] & ~in_quoted_story
+        rows = rows[seen]
+        start = starts[seen] - starts[bounds[rows]]
+        yield pd.DataFrame({"row": first_row + rows, "start": start, "opening": openings[seen], "story": story[rows]})
+        first_row += len(batch)
+
+
+def _window(text: pa.Scalar, start: int) -> str:
+    """The text from a byte on, with a line break at the end of the page."""
+    data = memoryview(text.as_buffer())
+    return bytes(data[start : start + WINDOW]).decode(errors="ignore") + "\n" * (start + WINDOW >= len(data))
+
+
+def _standalone_prefixes(windows: list[str], least: float) -> Iterator[str]:
+    """Follow the windows word by word for as long as enough of them agree."""
+    branches = [(0, 0, windows)]
+    while branches:
+        words, end, agreeing = branches.pop()
+        span = agreeing[0][:end]
+        if prose_words(span) >= OPENING_WORDS and _stands_alone(span, [window[end:] for window in agreeing]):
+            yield span
+        by_next_word = defaultdict(list)
+        for window in agreeing if words < MOST_WORDS else []:
+            if (word := NEXT_WORD.match(window, end)) and word.end() < len(window):
+                by_next_word[window[end : word.end()]].append(window)
+        branches += [(words + 1, end + len(word), rest) for word, rest in by_next_word.items() if len(rest) >= least]
+
+
+def _stands_alone(span: str, followers: list[str]) -> bool:
+    closed = _is_closed(span)
+    if sum(map(_starts_anew, followers)) < 0.8 * len(followers):
+        return False
+    # A capital alone may be the name after a title. A line break or a word like "Waxaa" cannot.
+    if not closed and sum(map(_surely_starts_anew, followers)) < 0.1 * len(followers):
+        return False
+    context = 3 if closed else 1
+    sequels = Counter(tuple(follower.split(None, context)[:context]) for follower in followers if follower.strip())
+    return max(sequels.values(), default=0) <= 0.6 * len(followers)
+
+
+def _is_closed(text: str) -> bool:
+    last_word = text[-20:].split()[-1]
+    return bool(SENTENCE_END.search(last_word)) and not ABBREVIATION.fullmatch(last_word)
+
+
+def _starts_anew(follower: str) -> bool:
+    return follower[:1] in "\n" or (follower[0] == " " and not follower[1:2].islower())
+
+
+def _surely_starts_anew(follower: str) -> bool:
+    words = follower[:60].split()
+    return follower[0] == "\n" or (len(words) > 1 and words[0] in OPENERS and words[1].islower())
+
+
+class Cutter:
+    def __init__(self, spans: list[Span]) -> None:
+        openings = self._openings(as_texts([span.text for span in spans]))
+        first_openings = openings.values[openings.bounds[:-1]]
+        self.known = Counts(first_openings)
+        self.spans: dict[tuple[int, str, str], list[tuple[int, str]]] = defaultdict(list)
+        for number, (opening, span) in enumerate(zip(first_openings.tolist(), spans)):
+            self.spans[opening, span.source, span.site].append((number, span.text))
+
+    @staticmethod
+    def _openings(texts: Texts) -> Ragged:
+        return hashing.ngrams(hashing.words(texts), OPENING_WORDS)
+
+    def cut(self, batch: pa.Table) -> tuple[Texts, list[list[int]]]:
+        """The texts without the spans, and the numbers of the spans cut from each."""
+        texts = as_texts(batch["text"])
+        openings = self._openings(texts)
+        hits = openings.where(self.known[openings.values] > 0)
+        cuts: list[list[int]] = [[] for _ in range(len(texts))]
+        rows, replacements = np.flatnonzero(hits.lengths), []
+        for row, page in zip(rows, batch.select(["source", "site", "text"]).take(rows).to_pylist()):
+            found = set(hits.of(row).tolist())
+            keys = [(opening, page["source"], site) for opening in found for site in {"", page["site"]}]
+            text, cuts[row] = _cut(page["text"], [span for key in keys for span in self.spans.get(key, [])])
+            replacements.append(text)
+        bounds = utf8(texts).bounds
+        return splice(texts, bounds[rows], bounds[rows + 1], replacements), cuts
+
+
+def _cut(text: str, spans: list[tuple[int, str]]) -> tuple[str, list[int]]:
+    places = []
+    for number, span in spans:
+        start = -1
+        while (start := text.find(span, start + 1)) >= 0:
+            places.append((start, -len(span), number, span))
+    pieces, numbers, done = [], set(), 0
+    for start, _, number, span in sorted(places):
+        end, before = start + len(span), text[max(start - 20, 0) : start]
+        at_sentence_start = start <= done + 1 or before.endswith("\n") or _is_closed(before)
+        # A headline may be glued to anything. A whole sentence that ends another one is part of that one.
+        fits = at_sentence_start or (before[-1] == " " and span[-1] != "." and not span[0].islower())
+        if end > done and fits and _starts_anew(text[end : end + 2]):
+            pieces.append(text[done : max(start, done)])
+            numbers.add(number)
+            done = end
+    return rejoin([*pieces, text[done:]]), sorted(numbers)

@@ -1,0 +1,157 @@
+"""Documents on disk, and the way to compute over them."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import datasets
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .progress import track
+from .workers import in_parallel
+
+Result = TypeVar("Result")
+Columns = Mapping[str, Any]
+BatchFunction = Callable[[pa.Table], Columns]
+Shard = tuple[Path, np.ndarray]  # a file, and a mask of its rows
+BATCH_BYTES = 32 << 20
+
+
+def read_arrow(path: Path) -> pa.Table:
+    """Map a file into memory: its pages are the kernel's to keep or drop."""
+    return pa.ipc.open_stream(pa.memory_map(str(path))).read_all().replace_schema_metadata()
+
+
+def write_arrow(table: pa.Table, path: Path) -> None:
+    with pa.OSFile(str(path), "wb") as file, pa.ipc.new_stream(file, table.schema) as writer:
+        writer.write_table(table)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Some rows of some Arrow files. Dropping documents changes `rows`, and never copies text."""
+
+    files: Sequence[Path]
+    rows: np.ndarray  # ascending, counted through all the files
+    notes: Mapping[str, pa.Array] = field(default_factory=dict)  # side columns, one value for each of `rows`
+
+    @classmethod
+    def open(cls, files: Sequence[Path]) -> "Corpus":
+        return cls(files, np.arange(sum(len(read_arrow(file)) for file in files)))
+
+    def __reduce__(self) -> tuple:
+        return Corpus, (self.files, self.rows, self.notes)  # without the mapped tables, which pickle would copy
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def _tables(self) -> list[pa.Table]:
+        return [read_arrow(file) for file in self.files]
+
+    @cached_property
+    def stored(self) -> pa.Table:
+        """Every row of the files, dropped ones too."""
+        return pa.concat_tables(self._tables)
+
+    @cached_property
+    def _batches(self) -> tuple[list[pa.RecordBatch], np.ndarray]:
+        batches = self.stored.to_batches()
+        return batches, np.cumsum([0, *map(len, batches)])
+
+    def column(self, name: str) -> pa.Array:
+        """A side column or a small stored one, in memory. Not for `text`."""
+        return self.notes[name] if name in self.notes else self.stored[name].combine_chunks().take(self.rows)
+
+    def numbers(self, name: str) -> np.ndarray:
+        return self.column(name).to_numpy(zero_copy_only=False)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """The bytes of each text."""
+        return pc.binary_length(self.stored["text"]).to_numpy()[self.rows]
+
+    def filter(self, keep: np.ndarray) -> "Corpus":
+        return Corpus(self.files, self.rows[keep], {name: column.filter(keep) for name, column in self.notes.items()})
+
+    def with_notes(self, notes: Columns) -> "Corpus":
+        added = pa.table(dict(notes))
+        columns = {name: added[name].combine_chunks() for name in added.column_names}
+        return Corpus(self.files, self.rows, {**self.notes, **columns})
+
+    def take(self, positions: np.ndarray, columns: Sequence[str]) -> pa.Table:
+        """Documents in any order. Arrow's own `take` would first join the whole text column in memory."""
+        batches, firsts = self._batches
+        order = np.argsort(positions, kind="stable")
+        rows = self.rows[positions[order]]
+        edges = np.searchsorted(rows, firsts)
+        stored = [name for name in columns if name not in self.notes]
+        pieces = [
+            batches[number].select(stored).take(rows[edges[number] : edges[number + 1]] - firsts[number])
+            for number in np.flatnonzero(np.diff(edges))
+        ]
+        table = pa.Table.from_batches(pieces, self.stored.select(stored).schema).take(np.argsort(order))
+        return pa.table({name: table[name] if name in stored else self.notes[name].take(positions) for name in columns})
+
+    def runs(self, positions: np.ndarray, size: int = BATCH_BYTES) -> list[np.ndarray]:
+        """Divide positions into runs that hold about `size` bytes of text each."""
+        run_of = np.cumsum(self.sizes[positions] + 100) // size
+        return np.split(positions, np.flatnonzero(np.diff(run_of)) + 1) if len(positions) else []
+
+    def shards(self) -> list[Shard]:
+        live = np.zeros(len(self.stored), bool)
+        live[self.rows] = True
+        masks = np.split(live, np.cumsum([len(table) for table in self._tables])[:-1])
+        return [(file, mask) for file, mask in zip(self.files, masks) if mask.any()]
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Runs functions of an Arrow batch over a corpus, a file to a worker."""
+
+    scratch: Path
+    workers: int = 1
+    label: str = "working"
+
+    def map(self, function: BatchFunction, corpus: Corpus) -> Corpus:
+        """The function's columns for every document, on disk, by `Dataset.map`."""
+        task = partial(_map_shard, function, Path(tempfile.mkdtemp(dir=self.scratch)))
+        return Corpus(list(self.each(task, list(enumerate(corpus.shards())))), np.arange(len(corpus)))
+
+    def scan(self, function: Callable[[pa.Table], Result], corpus: Corpus) -> Iterator[Result]:
+        """The function's result for each file's documents, in order."""
+        return self.each(partial(_scan_shard, function), corpus.shards())
+
+    def each(self, task: Callable[[Any], Result], items: Sequence[Any]) -> Iterator[Result]:
+        return track(in_parallel(task, items, self.workers), self.label, len(items))
+
+
+def _map_shard(function: BatchFunction, folder: Path, numbered: tuple[int, Shard]) -> Path:
+    number, (file, live) = numbered
+    target = folder / f"{number:06}.arrow"
+
+    def on_live_rows(batch: pa.Table, indices: list[int]) -> pa.Table:
+        # `Dataset.filter` would leave an index that makes every later read gather row by row.
+        keep = live[indices[0] : indices[-1] + 1]
+        return pa.table(dict(function(batch if keep.all() else batch.filter(keep))))
+
+    bars_were_on = datasets.is_progress_bar_enabled()
+    datasets.disable_progress_bars()
+    try:
+        datasets.Dataset.from_file(str(file)).with_format("arrow").map(
+            on_live_rows, batched=True, with_indices=True, cache_file_name=str(target), new_fingerprint=target.stem
+        )
+    finally:
+        if bars_were_on:
+            datasets.enable_progress_bars()
+    return target
+
+
+def _scan_shard(function: Callable[[pa.Table], Result], shard: Shard) -> Result:
+    file, live = shard
+    return function(read_arrow(file).filter(live))

@@ -1,0 +1,57 @@
+"""The language identifiers that recipes can use."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import pycld2
+from langdetect import DetectorFactory, LangDetectException
+from langdetect.detector_factory import PROFILES_DIRECTORY
+
+UNKNOWN = "un"
+NONCHARACTERS = "".join(chr(plane << 16 | low) for plane in range(17) for low in (0xFFFE, 0xFFFF))
+REFUSED_BY_CLD2 = re.compile(f"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ufdd0-\ufdef{NONCHARACTERS}]")
+ARABIC_WORD = re.compile(r"[\u0600-\u06ff\u0750-\u077f\ufb50-\ufdff\ufe70-\ufefc]\S*")
+ARABIC_SCRIPT = {"ar", "fa", "ur", "ps", "sd", "ug"}
+
+
+class Guess(NamedTuple):
+    language: str
+    somali: float  # CLD2's share of Somali text, or langdetect's probability
+
+
+def identify_with_cld2(text: str) -> Guess:
+    shares = _cld2_shares(text)
+    if "so" in shares and not ARABIC_SCRIPT.isdisjoint(shares):
+        # CLD2 weighs bytes, and vowelled Arabic has four to a letter. Weigh quotations by their words instead.
+        rest, quoted_words = ARABIC_WORD.subn("", text)
+        quoted = quoted_words / max(quoted_words + len(rest.split()), 1)
+        shares = {"ar": quoted} | {code: share * (1 - quoted) for code, share in _cld2_shares(rest).items()}
+    return Guess(max(shares, key=shares.__getitem__, default=UNKNOWN), shares.get("so", 0.0))
+
+
+def _cld2_shares(text: str) -> dict[str, float]:
+    try:
+        details = pycld2.detect(text, isPlainText=True)[2]  # as HTML, one "<" would hide the rest
+    except pycld2.error:
+        details = pycld2.detect(REFUSED_BY_CLD2.sub(" ", text), isPlainText=True)[2]
+    return {code: percent / 100 for _, code, percent, _ in details if code != UNKNOWN}
+
+
+def identify_with_langdetect(text: str, seed: int = 0) -> Guess:
+    detector = _langdetect_factory().create()
+    detector.seed = seed
+    detector.append(text[:2000])
+    try:
+        odds = {guess.lang: guess.prob for guess in detector.get_probabilities()}
+    except LangDetectException:
+        odds = {}
+    return Guess(next(iter(odds), UNKNOWN), odds.get("so", 0.0))
+
+
+@cache
+def _langdetect_factory() -> DetectorFactory:
+    factory = DetectorFactory()  # loaded in sorted order, so that sums round alike on every file system
+    factory.load_json_profile([file.read_text("utf-8") for file in sorted(Path(PROFILES_DIRECTORY).iterdir())])
+    return factory

@@ -1,0 +1,104 @@
+"""Copying a source's records into Arrow files of bounded size, each record with a unique id."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from . import ledger
+from .corpus import Corpus, write_arrow
+from .errors import SomaliWebError
+from .progress import track
+from .reading.lines import FAULTS
+from .reading.records import Record, Unreadable
+from .sources.source import Source
+from .store import Store, code_digest, digest
+
+SCHEMA = pa.schema(
+    [
+        ("id", pa.string()),
+        ("source", pa.string()),
+        ("url", pa.string()),
+        ("text", pa.large_string()),
+        ("stated_source", pa.string()),  # a release's own `source` and `quality_score`, for mixtures
+        ("stated_score", pa.float64()),
+    ]
+)
+SHARD_BYTES = 16 << 20
+RECORD_OVERHEAD = 300
+
+
+@dataclass(frozen=True)
+class Ingested:
+    source: Source
+    key: str
+    folder: Path
+
+    @property
+    def files(self) -> list[Path]:
+        return sorted(self.folder.glob("*.arrow"))
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return json.loads((self.folder / "facts.json").read_text())
+
+
+def ingest(source: Source, role: str, store: Store) -> Ingested:
+    key = digest(code_digest(), source.fingerprint())
+    return Ingested(source, key, store.obtain(f"{role}.{source.name}", key, lambda folder: _copy(source, folder)))
+
+
+def documents_of(inputs: Sequence[Ingested]) -> Corpus:
+    return Corpus.open([file for item in inputs for file in item.files])
+
+
+def require_records(inputs: Sequence[Ingested]) -> Corpus:
+    if not len(corpus := documents_of(inputs)):
+        raise SomaliWebError(f"There is no readable document in {', '.join(item.source.location for item in inputs)}.")
+    return corpus
+
+
+def _copy(source: Source, folder: Path) -> None:
+    unreadable: Counter[str] = Counter()
+    facts: dict[str, Any] = {"records": 0, "bytes": 0, "unreadable": unreadable, "first_problem": None}
+
+    def write_shards() -> Iterator[pa.Table]:
+        for number, run in enumerate(track(_runs(source), f"reading {source.name}")):
+            good = [(name, source.name, *record[1:]) for name, record in run if isinstance(record, Record)]
+            bad = [(name, record) for name, record in run if isinstance(record, Unreadable)]
+            if good:
+                table = pa.table(list(zip(*good)), schema=SCHEMA)
+                write_arrow(table, folder / f"{number:06}.arrow")
+                facts["bytes"] += sum(map(len, (row[3] for row in good)))
+            facts["records"] += len(run)
+            if bad:
+                unreadable.update(record.reason for _, record in bad)
+                facts["first_problem"] = facts["first_problem"] or bad[0][1].place
+                rows = [(name, source.name, "read", fault.reason, fault.place, None, fault.text) for name, fault in bad]
+                yield pa.table(list(zip(*rows)), schema=ledger.SCHEMA)
+
+    ledger.write_ledger(write_shards(), FAULTS, folder / "removed.parquet")
+    (folder / "facts.json").write_text(json.dumps(facts))
+
+
+def _runs(source: Source) -> Iterator[list[tuple[str, Record | Unreadable]]]:
+    """The records with their ids, a file's worth at a time."""
+    taken: set[str] = set()
+    run: list[tuple[str, Record | Unreadable]] = []
+    size = 0
+    for position, record in enumerate(source.records()):
+        name = f"{source.name}:{record.id or position}"
+        while name in taken:
+            name += f":{position}"
+        taken.add(name)
+        run.append((name, record))
+        size += len(record.text) + RECORD_OVERHEAD
+        if size >= SHARD_BYTES:
+            yield run
+            run, size = [], 0
+    if run:
+        yield run

@@ -1,0 +1,163 @@
+"""Texts as sequences of 64-bit hashes: of words, of tokens, of sentences, and of n-grams of any of them."""
+
+import unicodedata
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from .characters import NEWLINE, SPACE, TABLE_SIZE, character_table, lower_special_cases, lowering_table
+from .texts import Ragged, Texts, decode, inlined, kernel, utf8
+
+MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+ZERO, ONE = np.uint64(0), np.uint64(1)
+SILENT, PUNCTUATION = -1, -2
+APOSTROPHES = "'’‘ʼʻ´`"
+OPENING_WORDS = 6
+
+
+class Sentences(NamedTuple):
+    hashes: Ragged
+    openings: np.ndarray  # a hash of the first six words, which may run on into the next sentence; 0 if text ends first
+    sizes: np.ndarray  # in bytes, with the space that follows
+
+
+def words(texts: Texts) -> Ragged:
+    """A hash for each item of `text.lower().split()`."""
+    return Ragged(*_split(*utf8(lower_special_cases(texts)), lowering_table()))
+
+
+def tokens(texts: Texts) -> Ragged:
+    """A hash for each word and each punctuation mark, blind to case and apostrophes. Words have odd hashes."""
+    return Ragged(*_split(*utf8(texts), _token_table()))
+
+
+def bare_words(texts: Texts) -> Ragged:
+    """`tokens` without the punctuation."""
+    found = tokens(texts)
+    return found.where(is_word(found.values))
+
+
+def is_word(token_hashes: np.ndarray) -> np.ndarray:
+    return (token_hashes & ONE).astype(bool)
+
+
+def ngrams(items: Ragged, n: int, pad: bool = False) -> Ragged:
+    """An odd hash for each n neighbours. With `pad`, a shorter list that is not empty gives one for all it has."""
+    return Ragged(*_ngrams(*items, n, pad))
+
+
+def sentences(texts: Texts) -> Sentences:
+    """Split collapsed texts at line breaks and after `.`, `!`, `?` or `…` and any closing quote or bracket."""
+    hashes, bounds, openings, sizes = _sentences(*utf8(texts))
+    return Sentences(Ragged(hashes, bounds), openings, sizes)
+
+
+@cache
+def _token_table() -> np.ndarray:
+    def meaning(char: str) -> int:
+        if char in APOSTROPHES:
+            return SILENT
+        if unicodedata.category(char)[0] in "LNM":
+            return ord(char.lower()[0])
+        return SPACE if char.isspace() else PUNCTUATION
+
+    return character_table(meaning)
+
+
+@inlined
+def extend(state: np.uint64, value: int) -> np.uint64:
+    return (state + np.uint64(value) + ONE) * MULTIPLIER
+
+
+@inlined
+def _finish(state: np.uint64) -> np.uint64:
+    """Break the linearity of `extend`, so that n-grams of these hashes do not collide by arithmetic."""
+    return (state ^ state >> np.uint64(29)) * MULTIPLIER | ONE
+
+
+@kernel
+def _split(data: np.ndarray, bounds: np.ndarray, table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    out = np.empty(len(data) + 1, np.uint64)
+    out_bounds = np.zeros_like(bounds)
+    size = 0
+    for row in range(len(bounds) - 1):
+        at, end, state = bounds[row], bounds[row + 1], ZERO
+        while at < end:
+            point, at = decode(data, at)
+            meaning = table[np.uint64(point)] if point < TABLE_SIZE else point
+            out[np.uint64(size)] = _finish(state)
+            if meaning >= 0:  # no branch on spaces: the processor cannot guess where words end
+                size += (meaning == SPACE) & (state != ZERO)
+                state = extend(state, meaning) & (np.uint64(meaning == SPACE) - ONE)
+            elif meaning == PUNCTUATION:
+                size += state != ZERO
+                out[size] = extend(ZERO, point) << ONE
+                size, state = size + 1, ZERO
+        out[size] = _finish(state)
+        size += state != ZERO
+        out_bounds[row + 1] = size
+    return out[:size], out_bounds
+
+
+@kernel
+def _ngrams(values: np.ndarray, bounds: np.ndarray, n: int, pad: bool) -> tuple[np.ndarray, np.ndarray]:
+    out = np.zeros(len(values), np.uint64)
+    out_bounds = np.zeros_like(bounds)
+    for row in range(len(bounds) - 1):
+        items = values[bounds[row] : bounds[row + 1]]
+        width = min(n, max(len(items), 1)) if pad else n
+        out_bounds[row + 1] = out_bounds[row] + max(len(items) - width + 1, 0)
+        grams = out[out_bounds[row] : out_bounds[row + 1]]
+        for shift in range(width):
+            shifted = items[shift:]
+            for at in range(len(grams)):
+                grams[at] = extend(grams[at], shifted[at])
+        for at in range(len(grams)):
+            grams[at] = _finish(grams[at])
+    return out[: out_bounds[-1]], out_bounds
+
+
+@inlined
+def _ends_sentence(data: np.ndarray, first: int, gap: int) -> bool:
+    last = gap - 1
+    if last > first and (data[last] == ord('"') or data[last] == ord("'") or data[last] == ord(")")):
+        last -= 1
+    if data[last] == 0xA6:
+        return last - first >= 2 and data[last - 1] == 0x80 and data[last - 2] == 0xE2  # …
+    return data[last] == ord(".") or data[last] == ord("!") or data[last] == ord("?")
+
+
+@inlined
+def _opening(data: np.ndarray, at: int, end: int) -> np.uint64:
+    state, gaps = ZERO, 0
+    while at < end:
+        gaps += (data[np.uint64(at)] == SPACE) | (data[np.uint64(at)] == NEWLINE)
+        if gaps == OPENING_WORDS:
+            break
+        state = extend(state, data[np.uint64(at)])
+        at += 1
+    return _finish(state) if gaps >= OPENING_WORDS - 1 else ZERO
+
+
+@kernel
+def _sentences(data: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    hashes, openings, sizes = [], [], []
+    out_bounds = np.zeros_like(bounds)
+    for row in range(len(bounds) - 1):
+        start, end = bounds[row], bounds[row + 1]
+        while start < end:
+            at, state, previous = start, ZERO, 0
+            while at < end:
+                byte = np.int64(data[np.uint64(at)])
+                after_letter = np.uint64(previous - ord("A")) < np.uint64(0x3A)
+                may_end = (byte == NEWLINE) | ((byte == SPACE) & (not after_letter))
+                if may_end and (byte == NEWLINE or _ends_sentence(data, start, at)):
+                    break
+                at, state, previous = at + 1, extend(state, byte), byte
+            hashes.append(_finish(state))
+            openings.append(_opening(data, start, end))
+            sizes.append(np.int32(at + 1 - start))
+            start = at + 1
+        out_bounds[row + 1] = len(hashes)
+    return np.array(hashes), out_bounds, np.array(openings), np.array(sizes)

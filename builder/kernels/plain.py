@@ -1,0 +1,63 @@
+"""What each kernel computes, in plain Python on one text. Property tests hold the two equal."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from .characters import TABLE_SIZE
+from .hashing import APOSTROPHES
+
+SENTENCE_GAP = re.compile(r"""(\n|(?<=[.!?…]) |(?<=[.!?…]["')]) )""")
+
+
+def fold(text: str) -> str:
+    return " ".join(text.lower().split())
+
+
+def collapse(text: str) -> str:
+    return "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
+
+
+def stretched_words(text: str, longest_run: int) -> list[str]:
+    return [word for word in text.split() if re.search(rf"(.)\1{{{longest_run}}}", word)]
+
+
+def tokens(text: str) -> list[str]:
+    def spell(char: str) -> str:
+        is_letter = unicodedata.category(char)[0] in "LNM" or ord(char) >= TABLE_SIZE
+        return char.lower()[0] if is_letter else f" {char} "
+
+    return "".join(spell(char) for char in text if char not in APOSTROPHES).split()
+
+
+def sentences(text: str) -> list[str]:
+    return SENTENCE_GAP.split(text)[::2] if text else []
+
+
+def shingles(text: str, n: int) -> set[tuple[str, ...]]:
+    words = text.lower().split()
+    return {tuple(words[start : start + n]) for start in range(max(len(words) - n + 1, 1))} if words else set()
+
+
+def jaccard(first: set, second: set) -> float:
+    return len(first & second) / max(len(first | second), 1)
+
+
+def clusters(sets: Sequence[set], threshold: float) -> list[int]:
+    """For each set, the first of those that a chain of similar pairs joins it to."""
+    labels = list(range(len(sets)))
+    for row, own in enumerate(sets):
+        for other in range(row):
+            if jaccard(own, sets[other]) >= threshold:
+                low, high = sorted((labels[row], labels[other]))
+                labels = [low if label == high else label for label in labels]
+    return labels
+
+
+def character_grams(text: str) -> set[str]:
+    return {text[start : start + 5] for start in range(len(text) - 4)}
+
+
+def coverage(text: str, known: set[str]) -> float:
+    grams = character_grams(text)
+    return len(grams & known) / max(len(grams), 1)

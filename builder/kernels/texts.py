@@ -1,0 +1,121 @@
+"""Arrow string arrays as kernels see them: one run of UTF-8 bytes, and the offsets that divide it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import numba
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+kernel = numba.njit(cache=True, nogil=True)
+inlined = numba.njit(inline="always")
+
+TEXT = pa.large_string()
+Texts = pa.LargeStringArray
+
+
+class Ragged(NamedTuple):
+    """A list of values for each document: those of document `i` are `values[bounds[i] : bounds[i + 1]]`."""
+
+    values: np.ndarray
+    bounds: np.ndarray
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.bounds)
+
+    @property
+    def owners(self) -> np.ndarray:
+        """The document of each value."""
+        return np.repeat(np.arange(len(self.bounds) - 1), self.lengths)
+
+    def sums(self, weights: np.ndarray) -> np.ndarray:
+        """Each document's total of one weight per value."""
+        totals = np.zeros(len(self.bounds) - 1)
+        filled = self.lengths > 0
+        totals[filled] = np.add.reduceat(weights, self.bounds[:-1][filled], dtype=np.float64)
+        return totals
+
+    def where(self, mask: np.ndarray) -> "Ragged":
+        return Ragged(self.values[mask], np.append(0, np.cumsum(self.sums(mask))).astype(np.int64))
+
+    def only(self, documents: np.ndarray) -> "Ragged":
+        """Without the documents that a mask leaves out."""
+        return Ragged(self.values[np.repeat(documents, self.lengths)], np.append(0, np.cumsum(self.lengths[documents])))
+
+    def of(self, document: int) -> np.ndarray:
+        return self.values[self.bounds[document] : self.bounds[document + 1]]
+
+    def to_arrow(self) -> pa.LargeListArray:
+        return pa.LargeListArray.from_arrays(self.bounds, self.values)
+
+
+def as_texts(strings: Iterable[str] | pa.Array | pa.ChunkedArray) -> Texts:
+    if isinstance(strings, pa.ChunkedArray):
+        strings = strings.chunk(0) if strings.num_chunks == 1 else strings.combine_chunks()
+    return strings.cast(TEXT) if isinstance(strings, pa.Array) else pa.array(strings, TEXT)
+
+
+def utf8(texts: Texts) -> Ragged:
+    """The bytes of each text, without a copy."""
+    _, offsets, data = texts.buffers()
+    bounds = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset) if len(texts) else np.zeros(1, np.int64)
+    values = np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]]
+    values.flags.writeable = False  # or numba would compile every kernel twice
+    return Ragged(values, bounds - bounds[0])
+
+
+def from_utf8(data: np.ndarray | bytes, bounds: np.ndarray) -> Texts:
+    return Texts.from_buffers(len(bounds) - 1, pa.py_buffer(bounds), pa.py_buffer(data))
+
+
+@inlined
+def decode(data: np.ndarray, at: int) -> tuple[int, int]:
+    """The code point that starts at a byte, and where the next one starts."""
+    lead = np.int64(data[np.uint64(at)])
+    if lead < 0x80:
+        return lead, at + 1
+    width = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
+    point = lead & (0x7F >> width)
+    for position in range(at + 1, at + width):
+        point = point << 6 | (np.int64(data[position]) & 0x3F)
+    return point, at + width
+
+
+def matching(texts: Texts, pattern: str) -> np.ndarray:
+    """The rows in which an RE2 pattern occurs. Far faster than `re`, so rules use it to pass over most texts."""
+    return np.flatnonzero(pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False))
+
+
+def splice(texts: Texts, starts: np.ndarray, ends: np.ndarray, replacements: Sequence[str]) -> Texts:
+    """Replace byte ranges of `utf8(texts)`. They are in order, not empty, and each lies within one text."""
+    if not len(starts):
+        return texts
+    data, bounds = utf8(texts)
+    view = data.data
+    encoded = [replacement.encode() for replacement in replacements]
+    pieces: list[bytes | memoryview] = []
+    done = 0
+    for start, end, replacement in zip(starts.tolist(), ends.tolist(), encoded):
+        pieces += view[done:start], replacement
+        done = end
+    growth = np.append(0, np.cumsum(np.array([len(piece) for piece in encoded]) - (ends - starts)))
+    return from_utf8(b"".join([*pieces, view[done:]]), bounds + growth[np.searchsorted(starts, bounds)])
+
+
+def excerpts(texts: Texts, starts: np.ndarray, ends: np.ndarray) -> list[str]:
+    view = utf8(texts).values.data
+    return [str(view[start:end], "utf-8") for start, end in zip(starts.tolist(), ends.tolist())]
+
+
+def edit(texts: Texts, rows: np.ndarray, change: Callable[[str], str]) -> tuple[Texts, np.ndarray]:
+    """Put some rows through a Python function. Returns all the texts, and a mask of those that changed."""
+    bounds = utf8(texts).bounds
+    changed = np.zeros(len(texts), bool)
+    replacements = []
+    for row, before in zip(rows, excerpts(texts, bounds[rows], bounds[rows + 1])):
+        if (after := change(before)) != before:
+            changed[row] = True
+            replacements.append(after)
+    return splice(texts, bounds[:-1][changed], bounds[1:][changed], replacements), changed

@@ -1,0 +1,134 @@
+"""Runs stages in order. It alone counts, times, caches and writes the ledger."""
+
+import json
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .corpus import Corpus, Runner, read_arrow, write_arrow
+from .errors import SomaliWebError
+from .ingest import Ingested, require_records
+from .ledger import write_ledger
+from .stages.verdict import Verdict
+from .store import Store, code_digest, digest
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    judge: Callable[[Corpus, Runner], Verdict]
+    depends_on: Any = None  # all that the verdict depends on beside the corpus and the code, as JSON
+
+
+@dataclass(frozen=True)
+class StageResult:
+    name: str
+    folder: Path
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """`name`, `input`, `output`, `removed` by source and reason, `rules`, and the stage's own `facts`."""
+        return json.loads((self.folder / "summary.json").read_text())
+
+    @property
+    def evidence(self) -> dict[str, Any]:
+        return json.loads((self.folder / "evidence.json").read_text())
+
+    @property
+    def notes(self) -> pa.Table:
+        """The stage's side columns and `keep`, for every document that it saw."""
+        return read_arrow(self.folder / "notes")
+
+    def apply(self, corpus: Corpus) -> Corpus:
+        if rewritten := sorted(self.folder.glob("*.arrow")):
+            corpus = Corpus(rewritten, np.arange(len(corpus)), corpus.notes)
+        notes = self.notes
+        return corpus.with_notes({name: notes[name] for name in notes.column_names}).filter(notes["keep"].to_numpy())
+
+
+@dataclass(frozen=True)
+class Outcome:
+    inputs: Sequence[Ingested]
+    stages: Sequence[StageResult]
+    corpus: Corpus
+    key: str
+
+    def stage(self, name: str) -> StageResult | None:
+        return next((stage for stage in self.stages if stage.name == name), None)
+
+    def require_documents(self) -> None:
+        if not len(self.corpus):
+            lines = [
+                f"  {stage.name} removed {count:,} from {source}: {stage.summary['rules'][reason]}"
+                for stage in self.stages
+                for source, reasons in stage.summary["removed"].items()
+                for reason, count in reasons.items()
+            ]
+            raise SomaliWebError("\n".join(["Every document was removed, so there is nothing to release.", *lines]))
+
+    def describe_inputs(self) -> list[dict[str, Any]]:
+        """For a manifest."""
+        return [
+            item.source.describe() | {key: item.facts[key] for key in ("records", "bytes", "unreadable")}
+            for item in self.inputs
+        ]
+
+    def ledgers(self) -> dict[str, Path]:
+        folders = {f"0-read-{item.source.name}": item.folder for item in self.inputs}
+        folders |= {f"{number}-{stage.name}": stage.folder for number, stage in enumerate(self.stages, 1)}
+        files = {f"{name}.parquet": folder / "removed.parquet" for name, folder in folders.items()}
+        return {name: file for name, file in files.items() if file.exists()}
+
+
+def run_stages(inputs: Sequence[Ingested], stages: Sequence[Stage], store: Store, workers: int) -> Outcome:
+    """Stops early if a stage leaves nothing."""
+    corpus = require_records(inputs)
+    key = digest(code_digest(), [item.key for item in inputs])
+    results = []
+    for stage in stages:
+        key = digest(key, stage.name, stage.depends_on)
+        results.append(StageResult(stage.name, store.obtain(stage.name, key, partial(_run, stage, corpus, workers))))
+        corpus = results[-1].apply(corpus)
+        if not len(corpus):
+            break
+    return Outcome(inputs, results, corpus, key)
+
+
+def _run(stage: Stage, corpus: Corpus, workers: int, folder: Path) -> None:
+    with tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch:
+        verdict = stage.judge(corpus, Runner(Path(scratch), workers, stage.name))
+        for file in verdict.rewritten:
+            file.rename(folder / file.name)
+        write_arrow(pa.table({**verdict.notes, "keep": verdict.keep}), folder / "notes")
+    rules = {removal.reason: removal.rule for removal in verdict.removals}
+    write_ledger(_removed_rows(stage.name, corpus, verdict), rules, folder / "removed.parquet")
+    removed: dict[str, dict[str, int]] = {}
+    sources = corpus.column("source")
+    for removal in verdict.removals:
+        for entry in pc.value_counts(sources.take(removal.positions)).to_pylist():
+            removed.setdefault(entry["values"], {})[removal.reason] = entry["counts"]
+    counts = {"input": len(corpus), "output": int(verdict.keep.sum())}
+    summary = {"name": stage.name, **counts, "removed": removed, "rules": rules, "facts": verdict.facts}
+    (folder / "summary.json").write_text(json.dumps(summary))
+    (folder / "evidence.json").write_text(json.dumps(verdict.evidence))
+
+
+def _removed_rows(stage: str, corpus: Corpus, verdict: Verdict) -> Iterator[pa.Table]:
+    ids = corpus.column("id")
+    for removal in verdict.removals:
+        for run in corpus.runs(removal.positions):
+            blank = pa.nulls(len(run), pa.string())
+            yield (
+                corpus.take(run, ["id", "source", "text"])
+                .append_column("stage", pa.repeat(stage, len(run)))
+                .append_column("reason", pa.repeat(removal.reason, len(run)))
+                .append_column("value", blank if removal.values is None else removal.values.take(run))
+                .append_column("kept_id", blank if removal.kept is None else ids.take(removal.kept[run]))
+            )

@@ -1,0 +1,1 @@
+"""Files in, records out. Every command that takes text reads it here."""

@@ -1,0 +1,83 @@
+"""JSON Lines, arrays and indented objects, streamed a record at a time."""
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import accumulate
+from pathlib import Path
+from typing import TextIO
+
+from .lines import BOM, MOST_LINE_CHARACTERS, Fault, Row, Unfit, lines_of, open_text
+
+MOST_NESTING = 100
+BLANK = BOM + " \t\n"
+PIECE = re.compile(
+    r'"[^"\\]*+(?:\\.[^"\\]*+)*+(?:"|(?P<unfinished>\\?))|(?P<mark>[\[\]{},])|[^"\[\]{},]+',
+    re.DOTALL,
+)
+DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+SPANS_LINES = re.compile(r'\[\s*(?:[\]{]|$)|\{\s*\n\s*"')
+
+
+def read_json(path: Path, encoding: str | None) -> Iterator[Row]:
+    with open_text(path, encoding) as text:
+        head = text.read(4096).lstrip(BLANK)
+    with open_text(path, encoding) as text:
+        for number, record in _values(text) if SPANS_LINES.match(head) else enumerate(lines_of(text), 1):
+            if record and not record.isspace():
+                yield number, _parse(record)
+
+
+def _parse(record: str) -> dict | Fault:
+    if len(record) >= MOST_LINE_CHARACTERS - 1:
+        return Fault("too_large", record)
+    if record.count("[") + record.count("{") > MOST_NESTING and _is_too_deep(record):
+        return Fault("too_deep", record)
+    try:
+        fields = DECODER.decode(record)
+    except (ValueError, RecursionError):
+        return Fault("malformed", record)
+    return fields if isinstance(fields, dict) else Fault("not_an_object", record)
+
+
+def _is_too_deep(record: str) -> bool:
+    steps = ((piece["mark"] in ("[", "{")) - (piece["mark"] in ("]", "}")) for piece in PIECE.finditer(record))
+    return any(depth > MOST_NESTING for depth in accumulate(steps))
+
+
+def _values(text: TextIO) -> Iterator[tuple[int, str]]:
+    """The source of each top-level object and of each item of a top-level array, with its first line.
+
+    Streaming parsers build a value whole, whatever its size or depth, and cannot go on after a bad one.
+    """
+    depth, in_array, line = 0, False, 1
+    value = io.StringIO()
+    for piece, mark in _pieces(text):
+        opens_array = mark == "[" and not depth and not in_array
+        is_separator = opens_array or (mark in (",", "]") and not depth)
+        if is_separator:
+            in_array = mark != "]" and (in_array or opens_array)
+        else:
+            depth += (mark in ("[", "{")) - (mark in ("]", "}"))
+            if value.tell() < MOST_LINE_CHARACTERS:
+                value.write(piece)
+        if is_separator or (mark == "}" and not depth):
+            source = value.getvalue()
+            record = source.lstrip(BLANK)
+            yield line + source.count("\n", 0, len(source) - len(record)), record
+            line, value = line + source.count("\n"), io.StringIO()
+    if in_array or value.getvalue().strip():
+        raise Unfit(f"the JSON from line {line} on never ends: the file is cut short, or a quote is not escaped")
+
+
+def _pieces(text: TextIO) -> Iterator[tuple[str, str | None]]:
+    """The text in pieces of bounded size. A bracket or comma outside a string is a piece, and its own mark."""
+    reopening = ""
+    for block in iter(partial(text.read, 1 << 20), ""):
+        added = len(reopening)
+        for piece in PIECE.finditer(reopening + block):
+            yield piece[0][added:], piece["mark"]
+            added = 0
+            reopening = "" if piece["unfinished"] is None else '"' + piece["unfinished"]

@@ -1,0 +1,105 @@
+"""The settings of a build. Their values, and the reasons for them, are in `recipes/`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from .errors import SomaliWebError
+from .settings import Settings, merge, nest, read_toml, validate
+from .sources.catalogue import SourceSettings
+
+RECIPES = Path(__file__).parent / "recipes"
+BUILT_IN = ("default", "paper")
+PUBLISHED_COUNTS = {
+    "input": 1_372_052,
+    "exact_dedup": 1_182_360,
+    "normalize": 1_080_040,
+    "language": 1_077_804,
+    "near_dedup": 963_908,
+    "quality": 819_322,
+    "split": 819_322,
+}
+Share = Annotated[float, Field(ge=0, le=1)]
+Positive = Annotated[int, Field(ge=1)]
+
+
+class Normalize(Settings):
+    longest_run: Annotated[int, Field(ge=2, le=1000)]
+    spare_digits_and_urls: bool
+    fold_apostrophes: bool
+    mask_contacts: bool
+    cut_furniture: bool
+    cut_repeats: bool
+    cut_spans: bool
+    span_min_pages: Annotated[int, Field(ge=3, le=400)]
+    span_min_share: Share
+    min_words: Annotated[int, Field(ge=0)]
+
+
+class Language(Settings):
+    identifier: Literal["cld2", "langdetect"]
+    min_confidence: Share
+    dialect_model: str
+
+
+class NearDedup(Settings):
+    shingle_words: Annotated[int, Field(ge=1, le=50)]
+    bands: Annotated[int, Field(ge=1, le=128)]
+    band_size: Annotated[int, Field(ge=1, le=32)]
+    threshold: Annotated[float, Field(gt=0, le=1)]
+    window: Positive
+
+
+class Quality(Settings):
+    seed_min_words: Positive
+    cut: Literal["calibrated", "quota", "none"]
+    quota: Share
+    min_vocabulary: Share
+    min_word_order: Share
+    max_repetition: Share
+    overlap_words: Annotated[int, Field(ge=8, le=50)]
+
+
+class Split(Settings):
+    method: Literal["hash", "shuffle"]
+    train_share: Annotated[float, Field(gt=0, le=1)]
+
+
+class Tokenizer(Settings):
+    vocab_size: Annotated[int, Field(ge=300, le=130_000)]
+    splitting: Literal["somali", "gpt2"]
+    sample_mb: Annotated[int, Field(ge=0)]
+    superwords: bool
+    superword_share: Annotated[float, Field(gt=0, le=0.5)]
+
+
+class Recipe(Settings):
+    base: Literal["default", "paper"]
+    seed: Annotated[int, Field(ge=0, lt=2**32)]
+    sources: list[str]
+    exclude: list[str]
+    source: dict[str, SourceSettings] = Field(default_factory=dict)
+    normalize: Normalize
+    language: Language
+    near_dedup: NearDedup
+    quality: Quality
+    split: Split
+    tokenizer: Tokenizer
+
+
+def load_recipe(name: str | Path = "default", changes: Mapping[str, Any] | None = None) -> Recipe:
+    """A built-in recipe or a file that amends one, with changes such as `{"normalize.min_words": 30}`."""
+    if name not in BUILT_IN and not Path(name).is_file():
+        raise SomaliWebError(f"{name}: no such recipe. Name default, paper or a TOML file.")
+    own = merge({"base": name} if name in BUILT_IN else read_toml(Path(name)), nest(changes or {}))
+    values = read_toml(RECIPES / "default.toml")
+    if own.get("base") == "paper":
+        values = merge(values, read_toml(RECIPES / "paper.toml"))
+    return validate(Recipe, merge(values, own), f"recipe {name}")
+
+
+def published_counts(recipe: Recipe, sources: list[str]) -> dict[str, int] | None:
+    """The documents left after each step in the paper, if this build is of its recipe and its sources."""
+    return PUBLISHED_COUNTS if recipe.base == "paper" and sources == load_recipe("paper").sources else None

@@ -1,0 +1,81 @@
+"""Which files a location stands for."""
+
+import glob
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from ..errors import SomaliWebError
+from ..reading.flores import is_flores_folder
+from ..reading.records import format_of
+from . import download
+
+OUTPUT_MARKER = ".somaliweb"
+KNOWN_ENDINGS = "Files are known by their endings: .jsonl, .json, .csv, .tsv, .xlsx, .parquet and .txt."
+CLUTTER = re.compile(r"(?:^|/)(?:\.|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
+METADATA = re.compile(
+    r"(?:^|/)(?:manifest|dataset_infos?|dataset_dict|state|config|tokenizer[\w-]*|special_tokens_map)\.json$"
+    r"|(?:^|/)tokenizer/|(?:^|/)(?:readme|license|licence|requirements)\.txt$",
+    re.IGNORECASE,
+)
+
+
+class Files(NamedTuple):
+    paths: dict[str, Path]  # by a label that holds no local folder
+    is_folder: bool = False
+    passed_over: Sequence[str] = ()
+    revision: str | None = None
+    release_manifest: Path | None = None
+
+
+def is_hub_id(location: str) -> bool:
+    """`ns/name`, unless it looks like a path: a mistyped file must not become a request."""
+    is_shaped = re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", location)
+    return bool(is_shaped) and not format_of(location) and not Path(location).parent.exists()
+
+
+def local_files(location: str, any_format: bool) -> Files:
+    path = Path(location).expanduser()
+    if path.is_file() or is_flores_folder(path):
+        return Files({path.name: path})
+    if path.is_dir():
+        outputs = {marker.parent for marker in path.rglob(OUTPUT_MARKER)}
+        if path in outputs:
+            raise SomaliWebError(f"{path} is a build's output folder. Name {path / 'release'} to read its release.")
+        found = [file for file in path.rglob("*") if not file.is_dir() and outputs.isdisjoint(file.parents)]
+        paths = {file.relative_to(path).as_posix(): file for file in found}
+        data, passed_over = _data_files(sorted(paths), any_format)
+        if not data:
+            raise SomaliWebError(f"{path} holds no file in a known format. {KNOWN_ENDINGS}")
+        return Files({name: paths[name] for name in data}, True, passed_over, None, paths.get("manifest.json"))
+    if path.exists():
+        raise SomaliWebError(f"{path} is a pipe or a device, which cannot be read twice. Save it to a file first.")
+    matches = sorted(Path(match) for match in glob.glob(str(path), recursive=True) if Path(match).is_file())  # noqa: PTH207
+    if not matches:
+        raise SomaliWebError(f"{location}: " + ("no file matches." if glob.has_magic(location) else "no such file."))
+    root = next(parent for parent in path.parents if not glob.has_magic(str(parent)))
+    return Files({match.relative_to(root).as_posix(): match for match in matches}, is_folder=True)
+
+
+def hub_files(location: str, any_format: bool) -> Files:
+    """`hf://datasets/NS/NAME`, perhaps followed by a file, a folder or a pattern."""
+    owner, name, *parts = [*location.removeprefix(download.HUB).strip("/").split("/"), ""]
+    repo, wanted = f"{owner}/{name}", "/".join(parts).strip("/")
+    is_folder = not glob.has_magic(wanted) and not format_of(wanted)
+    folders = [wanted] if is_folder else [str(parent) for parent in PurePosixPath(wanted).parents]
+    folder = next(folder for folder in folders if not glob.has_magic(folder)).strip(".")
+    revision, names = download.hub_listing(repo, folder)
+    data, passed_over = _data_files(names if is_folder else [n for n in names if fnmatchcase(n, wanted)], any_format)
+    if not data:
+        raise OSError("it holds no such data file")
+    manifest = download.hub_dataset_file(repo, "manifest.json", revision) if "manifest.json" in names else None
+    paths = {name: download.hub_dataset_file(repo, name, revision) for name in data}
+    return Files(paths, False, passed_over, revision, manifest)
+
+
+def _data_files(names: Sequence[str], any_format: bool) -> tuple[list[str], list[str]]:
+    visible = [name for name in names if not CLUTTER.search(name)]
+    is_data = [bool(any_format or format_of(name)) and not METADATA.search(name) for name in visible]
+    return [n for n, data in zip(visible, is_data) if data], [n for n, data in zip(visible, is_data) if not data]

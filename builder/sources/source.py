@@ -1,0 +1,155 @@
+"""A source: a name, a place, and how to read what is there."""
+
+import glob
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from ..errors import SomaliWebError
+from ..reading.columns import ColumnFinder
+from ..reading.flores import SOMALI
+from ..reading.plain_text import LAYOUTS
+from ..reading.records import Reading, Record, Unreadable, format_of, read_records
+from ..store import file_digest
+from . import download
+from .catalogue import SourceSettings, catalogue, upstream_location
+from .download import is_remote
+from .files import KNOWN_ENDINGS, Files, hub_files, is_hub_id, local_files
+
+NAME = re.compile(r"\w[\w-]*")
+HELD_OUT = re.compile(r"(?:^|[/_.-])(?:validation|valid|val|dev|test)(?:[/_.\d-])", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    name: str
+    location: str
+    settings: SourceSettings
+    train_only: bool = False  # pass over the validation and test files of a folder or a Hub data set
+
+    @cached_property
+    def files(self) -> Files:
+        """Local files, downloaded now if need be."""
+        files = self._fetch() if is_remote(self.location) else local_files(self.location, bool(self.settings.format))
+        if not self.train_only:
+            return files
+        held_out = [label for label in files.paths if HELD_OUT.search(label)]
+        if len(held_out) == len(files.paths):
+            raise SomaliWebError(f"{self.location} is named as validation or test data, which a mixture never takes.")
+        paths = {label: path for label, path in files.paths.items() if label not in held_out}
+        return files._replace(paths=paths, passed_over=[*files.passed_over, *held_out])
+
+    def _fetch(self) -> Files:
+        way_out = f"If you meant a local file or have a copy, pass it as {self.name}=PATH."
+        with download.explained(self.location, way_out):
+            if self.location.startswith(download.HUB):
+                return hub_files(self.location, bool(self.settings.format))
+            urls = download.listed_urls(self.location)
+        paths = {}
+        for url in urls:
+            with download.explained(url, f"Run again to resume. {way_out}"):
+                path = download.download(url, self.settings.sha256, self.settings.md5_beside)
+            paths[path.name if path.name not in paths else f"{len(paths)}/{path.name}"] = path
+        return Files(paths)
+
+    def reading(self, label: str) -> Reading:
+        settings = self.settings
+        kind = settings.format or ("flores" if self.files.paths[label].is_dir() else format_of(label))
+        if not kind:
+            raise SomaliWebError(
+                f"{self.files.paths[label]}: unknown format. {KNOWN_ENDINGS} "
+                f"Or name it: --set source.{self.name}.format=json, csv, xlsx, parquet or text."
+            )
+        layout = settings.layout or ("file" if self.files.is_folder else "blank-lines")
+        finder = ColumnFinder(settings.text_column, settings.id_column, settings.url_column)
+        return Reading(kind, layout, not settings.format, settings.encoding, finder, settings.escaped_newlines)
+
+    def records(self) -> Iterator[Record | Unreadable]:
+        for label, path in self.files.paths.items():
+            yield from read_records(path, label, self.name, self.reading(label))
+
+    def texts(self) -> list[str]:
+        """For sets small enough to hold, in which every record matters."""
+        texts = []
+        for record in self.records():
+            if isinstance(record, Unreadable):
+                raise SomaliWebError(f"{record.place} cannot be read ({record.reason}). Mend or remove it.")
+            texts.append(record.text.decode())
+        return texts
+
+    @cached_property
+    def checksums(self) -> list[str]:
+        paths = self.files.paths.values()
+        return [file_digest(path / "devtest" / f"{SOMALI}.devtest" if path.is_dir() else path) for path in paths]
+
+    def fingerprint(self) -> Any:
+        """All that the records depend on, as JSON."""
+        labels = self.files.paths
+        return [self.name, [(label, sha, self.reading(label)) for label, sha in zip(labels, self.checksums)]]
+
+    def formats(self) -> list[str]:
+        readings = map(self.reading, self.files.paths)
+        return sorted({LAYOUTS[reading.layout] if reading.format == "text" else reading.format for reading in readings})
+
+    def describe(self) -> dict[str, Any]:
+        """For a manifest, so without local paths or private addresses."""
+        upstream = upstream_location(self.name)
+        origin = "upstream" if self.location == upstream else "copy" if upstream else "own"
+        is_public = origin == "upstream" or self.location.startswith(download.HUB)
+        return {
+            "name": self.name,
+            "origin": origin,
+            "location": self.location if is_public else None,
+            "revision": self.files.revision,
+            "sha256": self.checksums,
+            "formats": self.formats(),
+            **self.settings.model_dump(include={"license", "terms", "credit", "citation"}),
+        }
+
+
+def resolve(spec: str, stated: Mapping[str, SourceSettings] | None = None) -> Source:
+    """A catalogue name, `NAME=LOCATION` or a location: a path, a glob, a URL or a Hub id."""
+    entries = catalogue()
+    name, equals, location = spec.partition("=")
+    if not equals or not NAME.fullmatch(name) or Path(spec).exists():
+        is_known = spec in entries or spec in (stated or {})
+        name, location = (spec, "") if is_known else (_name_of(spec), spec)
+    elif not location:
+        raise SomaliWebError(f"{spec}: the path after = is missing.")
+    settings = entries.get(name, SourceSettings())
+    if location and not is_remote(location):  # a copy may have been converted or cut down
+        settings = settings.model_copy(update={"format": None, "sha256": None})
+    if stated and name in stated:
+        settings = settings.model_copy(update=stated[name].model_dump(exclude_unset=True))
+    location = location or settings.location or spec
+    if is_hub_id(location):
+        location = download.HUB + location
+    if NAME.fullmatch(location) and not Path(location).exists():
+        raise SomaliWebError(f"{location} is neither a file nor in the catalogue ({', '.join(entries)}).")
+    source = Source(name, location, settings)
+    if not is_remote(location):
+        source.formats()  # a wrong path fails now
+    return source
+
+
+def resolve_all(
+    specs: Sequence[str], stated: Mapping[str, SourceSettings] | None = None, unique_names: bool = True
+) -> list[Source]:
+    sources = [resolve(spec, stated) for spec in specs]
+    names = [source.name.lower() for source in sources]
+    for source in sources if unique_names else []:
+        if names.count(source.name.lower()) > 1:
+            raise SomaliWebError(
+                f"Two sources are called {source.name}. Name them apart, as in NAME={source.location}."
+            )
+    return sources
+
+
+def _name_of(location: str) -> str:
+    path = PurePosixPath(location) if is_remote(location) else Path(location).expanduser().absolute()
+    parts = [part for part in path.parts if not glob.has_magic(part) and part != ".."]
+    stem = (path.name if Path(location).exists() else parts[-1]).lstrip(".").split(".")[0]
+    return re.sub(r"[^\w-]+", "-", stem).strip("-") or "source"

@@ -1,0 +1,86 @@
+"""Case-blind signals of whether a text reads like the seed: known words, word order and repetition."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import SomaliWebError
+from ..kernels import hashing
+from ..kernels.sets import Counts, distinct
+from ..kernels.texts import Ragged
+
+FOLDS = 5
+LEAST_EVIDENCE = 20  # known pairs below which word order is not judged
+REPEAT_WORDS = 5
+
+
+class WordModel:
+    """Counts of the seed's tokens and of their adjacent pairs."""
+
+    def __init__(self, tokens: Ragged) -> None:
+        self.total = max(len(tokens.values), 1)
+        self.tokens = Counts(tokens.values)
+        self.pairs = Counts(hashing.ngrams(tokens, 2).values)
+
+    def measure(self, tokens: Ragged) -> tuple[np.ndarray, np.ndarray]:
+        """Each text's share of known words, and its mean log ratio of seen to expected counts over known pairs."""
+        counts = self.tokens[tokens.values].astype(np.float32)
+        is_word = hashing.is_word(tokens.values)
+        vocabulary = tokens.sums(is_word & (counts > 0)) / np.maximum(tokens.sums(is_word), 1)
+        # Token i pairs with token i + 1, unless it is the last of its text.
+        expected = counts * np.roll(counts, -1) / self.total
+        expected[tokens.bounds[1:][tokens.lengths > 0] - 1] = 0
+        seen = np.zeros_like(expected)
+        seen[:-1] = self.pairs[hashing.ngrams(Ragged(tokens.values, tokens.bounds[[0, -1]]), 2).values]
+        is_known = expected > 0
+        known_pairs = tokens.sums(is_known)
+        order = tokens.sums(np.log((seen + 0.5) / (expected + 0.5)) * is_known) / np.maximum(known_pairs, 1)
+        return vocabulary, np.where(known_pairs >= LEAST_EVIDENCE, order, np.nan)
+
+
+@dataclass(frozen=True)
+class Fluency:
+    """A word model, with what it gives the median article that it has not seen."""
+
+    model: WordModel
+    typical_vocabulary: float
+    typical_order: float
+    shuffled_order: float
+
+    @classmethod
+    def calibrate(cls, articles: Ragged, seed: int) -> "Fluency":
+        if len(articles.lengths) < FOLDS:
+            raise _too_small(len(articles.lengths))
+        is_held_out = np.arange(len(articles.lengths)) % FOLDS == 0
+        held_out, trial = articles.only(is_held_out), WordModel(articles.only(~is_held_out))
+        shuffled = held_out.values.copy()
+        generator = np.random.RandomState(seed)
+        for article in np.split(shuffled, held_out.bounds[1:-1]):
+            generator.shuffle(article)
+        vocabulary, order = trial.measure(held_out)
+        disorder = trial.measure(Ragged(shuffled, held_out.bounds))[1]
+        if not np.any(order > disorder):
+            raise _too_small(len(articles.lengths))
+        typical = (round(float(np.nanmedian(signal)), 4) for signal in (vocabulary, order, disorder))
+        return cls(WordModel(articles), *typical)
+
+    def score(self, tokens: Ragged) -> dict[str, np.ndarray]:
+        """`vocabulary` and `word_order` are 1 for the typical article, and `word_order` is 0 once it is shuffled."""
+        vocabulary, order = self.model.measure(tokens)
+        return {
+            "vocabulary": vocabulary / self.typical_vocabulary,
+            "word_order": (order - self.shuffled_order) / (self.typical_order - self.shuffled_order),
+        }
+
+
+def repetition(words: Ragged) -> np.ndarray:
+    """The share of each text's word 5-grams that repeat an earlier one."""
+    grams = hashing.ngrams(words, REPEAT_WORDS)
+    return (grams.lengths - distinct(grams).lengths) / np.maximum(grams.lengths, 1)
+
+
+def _too_small(articles: int) -> SomaliWebError:
+    return SomaliWebError(
+        f"The quality seed has {articles} long Somali articles, too little prose to calibrate the cut on. "
+        "Pass a larger --quality-seed, such as wikipedia-so, or lower quality.seed_min_words."
+    )

@@ -1,0 +1,52 @@
+"""Finding documents that quote evaluation text."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..cleaning.repair import repair
+from ..corpus import Columns, Corpus, Runner
+from ..kernels import hashing
+from ..kernels.sets import Counts
+from ..kernels.texts import Ragged, as_texts
+from .verdict import Verdict
+
+LEAST_WORDS = 8  # shorter lines recur by chance
+
+
+class ExcludedText:
+    """Each run of `n` words in the lines of some texts; a shorter line counts whole. Blind to case and punctuation."""
+
+    def __init__(self, excluded: Corpus, n: int) -> None:
+        texts = excluded.stored["text"] if len(excluded) else []
+        words = hashing.bare_words(pc.split_pattern(repair(as_texts(texts)).texts, "\n").flatten())
+        self.n = n
+        self.rule = f"quotes {n} words in a row, or a whole line, of excluded text"
+        self.lines = int(np.sum(words.lengths >= LEAST_WORDS))
+        self.short_lines = len(words.lengths) - self.lines
+        self.beginnings = Counts(hashing.ngrams(words, LEAST_WORDS).values)
+        self.runs = Counts(hashing.ngrams(words.only(words.lengths >= LEAST_WORDS), n, pad=True).values)
+
+    def quoted_in(self, words: Ragged) -> np.ndarray:
+        quoted = np.zeros(len(words.lengths), bool)
+        if self.lines:
+            grams = hashing.ngrams(words, LEAST_WORDS)
+            is_suspect = grams.sums(self.beginnings[grams.values]) > 0
+            suspects = words.only(is_suspect)
+            for length in range(LEAST_WORDS, self.n + 1):
+                grams = hashing.ngrams(suspects, length)
+                quoted[is_suspect] |= grams.sums(self.runs[grams.values]) > 0
+        return quoted
+
+    def facts(self) -> dict[str, int]:
+        return {"excluded_lines": self.lines, "excluded_lines_too_short": self.short_lines}
+
+    def _mark(self, batch: pa.Table) -> Columns:
+        return {"quotes_excluded": self.quoted_in(hashing.bare_words(as_texts(batch["text"])))}
+
+    def judge(self, corpus: Corpus, runner: Runner) -> Verdict:
+        """This rule as a stage of its own, for mixtures."""
+        verdict = Verdict(len(corpus))
+        verdict.remove("excluded_text", self.rule, runner.map(self._mark, corpus).numbers("quotes_excluded"))
+        verdict.facts = self.facts()
+        return verdict

@@ -1,0 +1,39 @@
+"""Stage 6: every document gets a split, and a place in the shuffled order of the release."""
+
+import random
+
+import numpy as np
+import pyarrow as pa
+
+from ..corpus import Columns, Corpus, Runner
+from ..kernels.texts import as_texts
+from ..recipe import Split
+from .exact_dedup import sha256
+from .verdict import Verdict
+
+
+def judge(settings: Split, seed: int, corpus: Corpus, runner: Runner) -> Verdict:
+    if settings.method == "hash":
+        place = runner.map(_place, corpus).numbers("place")
+        is_train = place < settings.train_share
+    else:
+        order = list(range(len(corpus)))
+        random.Random(seed).shuffle(order)
+        place = np.argsort(order)
+        is_train = place < int(settings.train_share * len(corpus))
+    verdict = Verdict(len(corpus))
+    verdict.notes = {"place": place, "is_train": is_train | ~is_train.any()}  # a tokenizer needs something to train on
+    return verdict
+
+
+def splits_of(corpus: Corpus) -> dict[str, np.ndarray]:
+    """The positions of each split's documents, in release order. An empty split would break `load_dataset`."""
+    order = np.argsort(corpus.numbers("place"), kind="stable")
+    is_train = corpus.numbers("is_train")[order]
+    return {name: rows for name, rows in (("train", order[is_train]), ("validation", order[~is_train])) if len(rows)}
+
+
+def _place(batch: pa.Table) -> Columns:
+    """The first 48 bits of the text's SHA-256, as a number from 0 up to 1."""
+    places = [int.from_bytes(digest[:6]) / 2**48 for digest in sha256(as_texts(batch["text"]))]
+    return {"place": pa.array(places, pa.float64())}

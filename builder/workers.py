@@ -1,0 +1,62 @@
+"""One task over many items, in several processes, with results in order and no way to hang."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+from .errors import SomaliWebError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+_task: Callable[[Any], Any]
+
+
+def default_workers() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_parallel(task: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Iterator[Result]:
+    if workers == 1 or len(items) < 3:
+        yield from map(task, items)
+        return
+    yield task(items[0])  # here, so that forked workers inherit compiled kernels and loaded models
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
+    pool = ProcessPoolExecutor(min(workers, len(items) - 1), context, _start_worker, (task,))
+    waiting: deque[Future] = deque()
+    try:
+        for item in items[1:]:
+            waiting.append(pool.submit(_run, item))
+            if len(waiting) > 4 * workers:  # finished results must not pile up in memory
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    except BrokenProcessPool:
+        raise SomaliWebError(
+            "A worker process was killed, perhaps for lack of memory. Run again to resume, with fewer --workers."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(task: Callable[[Any], Any]) -> None:
+    global _task
+    _task = task
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run(item: Any) -> Any:
+    return _task(item)

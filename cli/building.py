@@ -1,0 +1,65 @@
+"""`build` and `demo`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from .options import SOURCE_HELP, Changes, Exclude, Out, Workers
+from .printing import print_funnel, print_reading_notes, say, warn
+
+
+def build(
+    out: Out,
+    sources: Annotated[list[str] | None, Argument(metavar="[SOURCE]...", help=SOURCE_HELP)] = None,
+    recipe: Annotated[str, Option(metavar="default|paper|FILE", help="The settings to start from.")] = "default",
+    changes: Changes = None,
+    quality_seed: Annotated[
+        str | None, Option(metavar="SOURCE", help="Good Somali to score against.  [default: the wikipedia-so source]")
+    ] = None,
+    exclude: Exclude = None,
+    flores: Annotated[
+        str | None, Option(metavar="SOURCE", help="FLORES-200, to measure the tokenizer on without excluding it.")
+    ] = None,
+    until: Annotated[str | None, Option(metavar="STAGE", help="Stop after this stage, and write no release.")] = None,
+    workers: Workers = None,
+) -> None:
+    """Clean sources into a release with its tokenizer and card. With no source, download the recipe's."""
+    if workers:
+        os.environ["RAYON_NUM_THREADS"] = str(workers)  # the tokenizer's threads
+    from ..builder.plan import Plan
+    from ..builder.recipe import load_recipe, published_counts
+    from ..builder.settings import parse_assignments
+    from ..builder.sources.source import resolve
+    from ..release import build as building
+
+    settings = load_recipe(recipe, parse_assignments(changes or []))
+    plan = Plan.make(settings, sources or [], quality_seed, exclude or [], until)
+    outcome, manifest, evidence = building.build(plan, out, workers, resolve(flores) if flores else None)
+
+    print_reading_notes(outcome.inputs)
+    published = published_counts(settings, [source.name for source in plan.sources])
+    print_funnel(outcome.describe_inputs(), [stage.summary for stage in outcome.stages], published)
+    if manifest:
+        for name, split in manifest["splits"].items():
+            say(f"{name}: {split['rows']:,} documents, {split['words']:,} words, {split['tokens']:,} tokens")
+        if "validation" not in manifest["splits"]:
+            say("No document fell to validation, so the release has only train.")
+        if (entries := manifest["tokenizer"]["vocab_size"]) < settings.tokenizer.vocab_size:
+            warn(f"the text filled only {entries:,} of the tokenizer's {settings.tokenizer.vocab_size:,} entries.")
+        say(f"Release: {out / 'release'} (licence: {manifest['license']})")
+    say(f"Report:  {evidence / 'report.html'}")
+
+
+def demo(out: Out = Path("out/demo"), workers: Workers = None) -> None:
+    """Build the bundled, model-written sample. Needs no network."""
+    sample = Path(__file__).parents[1] / "builder" / "sample"
+    build(
+        out,
+        [f"news={sample / 'news.jsonl'}", f"crawl={sample / 'crawl.txt'}"],
+        recipe=str(sample / "recipe.toml"),
+        quality_seed=f"seed={sample / 'seed.txt'}",
+        exclude=[f"exam={sample / 'exam.txt'}"],
+        workers=workers,
+    )

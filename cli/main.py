@@ -1,0 +1,37 @@
+"""The `somaliweb` command. Commands import what they need when they run, so that `--help` is quick."""
+
+import os
+import sys
+
+import typer
+
+from ..builder.errors import SomaliWebError
+from . import auditing, building, inspecting, publishing
+
+PLAIN: dict = {"rich_markup_mode": None, "no_args_is_help": True, "add_completion": False}
+app = typer.Typer(help="Build, measure and publish clean Somali corpora.", pretty_exceptions_enable=False, **PLAIN)
+for command in (
+    building.build,
+    building.demo,
+    inspecting.explain,
+    auditing.audit,
+    inspecting.verify,
+    publishing.publish,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")  # or it warns that torch is missing
+    try:
+        app()
+    except SomaliWebError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error}. Once that is mended, run again: finished work is kept.")
+
+
+def _fail(message: str) -> None:
+    from .printing import printable
+
+    sys.exit(f"Error: {printable(message)}")

@@ -1,0 +1,93 @@
+"""Cards, made from a manifest alone, so that every figure on them is the build's own."""
+
+import json
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+import yaml
+
+from ..builder.recipe import load_recipe
+from .funnel import funnel, rule_counts
+from .rendering import render
+
+SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M")
+
+
+def render_cards(manifest: Mapping[str, Any], repo: str | None = None) -> dict[str, bytes]:
+    """Each card by its path in the release. Usage names `repo`, or else the release folder."""
+    values = {
+        "m": manifest,
+        "repo": repo,
+        "funnel": funnel(manifest["inputs"], manifest["stages"]),
+        "rules": rule_counts(manifest["stages"]),
+        "facts": {stage["name"]: stage["facts"] for stage in manifest["stages"]},
+        "rows": sum(split["rows"] for split in manifest["splits"].values()),
+    }
+    if manifest["kind"] == "mixture":
+        return {"README.md": _card(_dataset_metadata(manifest), render("mixture.md", **values))}
+    values |= {"changes": _changes(manifest["recipe"]), "command": _rebuild_command(manifest)}
+    tokenizer_metadata = {"language": ["so"], **_license(manifest), "library_name": "transformers"}
+    return {
+        "README.md": _card(_dataset_metadata(manifest), render("corpus.md", **values)),
+        "tokenizer/README.md": _card(tokenizer_metadata | {"tags": ["tokenizer"]}, render("tokenizer.md", **values)),
+    }
+
+
+def _card(metadata: dict[str, Any], body: str) -> bytes:
+    return f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---\n\n{body}".encode()
+
+
+def _license(manifest: Mapping[str, Any]) -> dict[str, str]:
+    return {"license": manifest["license"]} | ({"license_name": "per-source"} if manifest["license"] == "other" else {})
+
+
+def _dataset_metadata(manifest: Mapping[str, Any]) -> dict[str, Any]:
+    splits = manifest["splits"]
+    digits = len(str(sum(split["rows"] for split in splits.values())))
+    is_synthetic = any(item.get("synthetic") for item in manifest["inputs"])
+    return {
+        "pretty_name": "SomaliWeb rebuild" if manifest["kind"] == "corpus" else "Somali training mixture",
+        "language": ["so"],
+        **_license(manifest),
+        "task_categories": ["text-generation"],
+        "size_categories": [SIZES[min(max(digits - 3, 0), len(SIZES) - 1)]],
+        "tags": ["somaliweb", "pretraining", *["synthetic"] * is_synthetic],
+        "configs": [
+            {
+                "config_name": "default",
+                "data_files": [{"split": name, "path": list(split["files"])} for name, split in splits.items()],
+            }
+        ],
+        "dataset_info": {
+            "features": [{"name": name, "dtype": dtype} for name, dtype in manifest["columns"].items()],
+            "splits": [
+                {"name": name, "num_bytes": split["bytes"], "num_examples": split["rows"]}
+                for name, split in splits.items()
+            ],
+        },
+    }
+
+
+def _changes(recipe: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings that differ from the built-in recipe's."""
+    base = load_recipe(recipe["base"]).model_dump()
+    changes = {"seed": recipe["seed"]} if recipe["seed"] != base["seed"] else {}
+    for stage, settings in base.items():
+        if isinstance(settings, dict) and stage != "source":
+            changes |= {f"{stage}.{key}": value for key, value in recipe[stage].items() if value != settings.get(key)}
+    return changes
+
+
+def _rebuild_command(manifest: Mapping[str, Any]) -> str:
+    def spec(item: Mapping[str, Any]) -> str:
+        return item["name"] if item["origin"] == "upstream" else f"{item['name']}={item['location'] or 'PATH'}"
+
+    recipe, seed = manifest["recipe"], manifest["quality_seed"]
+    stated = {f"source.{name}.{key}": value for name, entry in recipe["source"].items() for key, value in entry.items()}
+    lines = [["somaliweb", "build", *map(spec, manifest["inputs"])], ["--recipe", recipe["base"]]]
+    lines += [["--quality-seed", seed["name"] if seed["name"] in recipe["sources"] else spec(seed)]]
+    lines += [["--exclude", spec(item)] for item in manifest["excluded"]]
+    # JSON spells these values as TOML does, and on one line, so none can close the code block.
+    lines += [["--set", f"{key}={json.dumps(v, ensure_ascii=False)}"] for key, v in (_changes(recipe) | stated).items()]
+    return " \\\n  ".join(map(shlex.join, [*lines, ["--out", "out"]]))

@@ -1,0 +1,70 @@
+"""`report.html`: one self-contained page of evidence for what a build removed."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from ..builder.cleaning.contacts import mask_emails, mask_phones
+from ..builder.corpus import Corpus
+from ..builder.ledger import rules_of
+from ..builder.pipeline import Outcome
+from ..builder.recipe import Recipe
+from .funnel import funnel
+from .plots import score_plots
+from .rendering import render
+
+SAMPLES = 5
+EXCERPT = 300
+
+
+def render_report(outcome: Outcome, recipe: Recipe) -> str:
+    inputs = outcome.describe_inputs()
+    normalize = outcome.stage("normalize")
+    spans = normalize.evidence.get("spans", []) if normalize else []
+    return render(
+        "report.html",
+        recipe=recipe,
+        inputs=inputs,
+        funnel=funnel(inputs, [stage.summary for stage in outcome.stages]),
+        edits=normalize and normalize.summary["facts"],
+        plot=score_plots(outcome, recipe),
+        clusters=_largest_clusters(outcome.corpus),
+        spans=list(map(_excerpt, spans)),
+        removed=list(_removed(outcome)),
+    )
+
+
+def _excerpt(row: dict[str, Any]) -> dict[str, Any]:
+    """Reports get passed around, and the ledger's text is raw."""
+    text = mask_phones(mask_emails(" ".join(row["text"][: 10 * EXCERPT].split())))
+    return row | {"text": text[:EXCERPT] + "…" * (len(text) > EXCERPT)}
+
+
+def _largest_clusters(corpus: Corpus) -> list[dict[str, Any]]:
+    sizes = corpus.numbers("cluster_size")
+    largest = np.argsort(-sizes, kind="stable")[:10]
+    return list(map(_excerpt, corpus.take(largest[sizes[largest] > 1], ["id", "cluster_size", "text"]).to_pylist()))
+
+
+def _removed(outcome: Outcome) -> Iterator[dict[str, Any]]:
+    for path in outcome.ledgers().values():
+        with pq.ParquetFile(path) as file:
+            reasons = file.read(["reason"])["reason"]
+            group_ends = np.cumsum([file.metadata.row_group(n).num_rows for n in range(file.num_row_groups)])
+            for reason, rule in rules_of(path).items():
+                if not len(rows := np.flatnonzero(pc.equal(reasons, reason))):
+                    continue
+                group = int(np.searchsorted(group_ends, rows[len(rows) // 2], "right"))  # one, as they are large
+                table = file.read_row_group(group).filter(pc.field("reason") == reason)
+                spread = np.unique(np.linspace(0, len(table) - 1, SAMPLES).astype(int))
+                samples = list(map(_excerpt, table.take(spread).to_pylist()))
+                yield {
+                    "stage": samples[0]["stage"],
+                    "reason": reason,
+                    "rule": rule,
+                    "count": len(rows),
+                    "samples": samples,
+                }

@@ -1,0 +1,1 @@
+"""Measurements: language identifiers, tokenizers and raw sources."""

@@ -1,0 +1,86 @@
+"""What is wrong with raw sources: duplicates, encoding damage, other languages and personal data."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ..builder.cleaning.contacts import mask_contacts
+from ..builder.cleaning.repair import repair
+from ..builder.corpus import Columns, Corpus, Runner
+from ..builder.identifiers import identify_with_cld2
+from ..builder.ingest import ingest, require_records
+from ..builder.kernels.characters import count_words, fold
+from ..builder.kernels.texts import as_texts
+from ..builder.recipe import Recipe
+from ..builder.sources.source import Source
+from ..builder.stages import near_dedup
+from ..builder.stages.exact_dedup import sha256
+from ..builder.store import Store
+
+FLAGS = ("encoding_repairs", "typographic_changes", "with_email", "with_phone")
+
+
+def audit(sources: Sequence[Source], recipe: Recipe, workers: int) -> dict[str, Any]:
+    """Counts of raw records by source. Near-duplicates and overlap count a source's distinct texts."""
+    with tempfile.TemporaryDirectory() as scratch:
+        inputs = [ingest(source, "source", Store(Path(scratch))) for source in sources]
+        runner = Runner(Path(scratch), workers, "auditing")
+        seen = runner.map(_inspect, require_records(inputs))
+        owner, languages = seen.numbers("source"), seen.numbers("language")
+        text_group = seen.column("digest").dictionary_encode().indices.to_numpy()
+        has_text = seen.numbers("n_words") > 0
+        is_distinct = np.zeros(len(seen), bool)
+        report = {}
+        for item in inputs:
+            own = owner == item.source.name
+            rows = np.flatnonzero(own & has_text)
+            is_distinct[rows[np.unique(text_group[rows], return_index=True)[1]]] = True
+            distinct = seen.filter(own & is_distinct)
+            report[item.source.name] = {
+                "records": item.facts["records"],
+                "unreadable": sum(item.facts["unreadable"].values()),
+                "empty": int(np.sum(own & ~has_text)),
+                "distinct": len(distinct),
+                "exact_duplicates": len(rows) - len(distinct),
+                "near_duplicates": len(distinct) - len(np.unique(_clusters(distinct, recipe, runner))),
+                **{flag: int(seen.numbers(flag)[own].sum()) for flag in FLAGS},
+                "languages": dict(Counter(languages[own]).most_common()),
+            }
+        overlap = []
+        if len(report) > 1:
+            groups = {"exact": text_group[is_distinct], "near": _clusters(seen.filter(is_distinct), recipe, runner)}
+            overlap = _overlap(list(report), owner[is_distinct], groups)
+    return {"sources": report, "overlap": overlap}
+
+
+def _inspect(batch: pa.Table) -> Columns:
+    raw = as_texts(batch["text"])
+    texts, encoding, typography = repair(raw)
+    return {
+        "source": batch["source"],
+        "text": texts,
+        "digest": pa.array(sha256(fold(raw)), pa.binary()),
+        "n_words": count_words(texts),
+        "language": pa.array([identify_with_cld2(text).language for text in texts.to_pylist()], pa.string()),
+        **dict(zip(FLAGS, (encoding, typography, *mask_contacts(texts)[1:]))),
+    }
+
+
+def _clusters(corpus: Corpus, recipe: Recipe, runner: Runner) -> np.ndarray:
+    return near_dedup.cluster(recipe.near_dedup, recipe.seed, corpus, runner).labels if len(corpus) else np.zeros(0)
+
+
+def _overlap(names: list[str], owner: np.ndarray, groups: dict[str, np.ndarray]) -> list[dict[str, Any]]:
+    """How many of one source's texts have a copy in another. `near` includes `exact`."""
+    return [
+        {"source": name, "also_in": other}
+        | {kind: int(np.isin(group[owner == name], group[owner == other]).sum()) for kind, group in groups.items()}
+        for name in names
+        for other in names
+        if other != name
+    ]

@@ -1,0 +1,1 @@
+"""Training mixtures and their synthetic parts."""

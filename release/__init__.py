@@ -1,0 +1,1 @@
+"""Write, verify and publish a release folder."""

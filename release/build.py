@@ -1,0 +1,55 @@
+"""A whole build into an output folder."""
+
+import json
+import shutil
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from ..builder.pipeline import Outcome
+from ..builder.plan import Plan
+from ..builder.sources.download import is_remote
+from ..builder.sources.source import Source
+from ..builder.store import Store
+from ..builder.workers import default_workers
+from ..dataset_card.report import render_report
+from .corpus_release import write_corpus_release
+from .folder import claim, drafting
+from .manifest import Manifest
+from .write import copy_ledgers
+
+
+class Build(NamedTuple):
+    outcome: Outcome
+    manifest: Manifest | None  # None where the plan stops early
+    evidence: Path  # the folder of removed/ and report.html
+
+
+def build(plan: Plan, out: Path, workers: int | None = None, flores: Source | None = None) -> Build:
+    """`flores` is for measuring the tokenizer. FLORES-200 among the excluded text serves too."""
+    started = time.perf_counter()
+    workers = workers or default_workers()
+    local = [source for source in plan.all_sources if not is_remote(source.location)]
+    with claim(out, [path for source in local for path in source.files.paths.values()]):
+        flores_path = _flores_path([flores] if flores else list(plan.exclude))
+        store = Store(out / "work")
+        outcome = plan.run(store, workers)
+        releases = plan.until is None and len(outcome.corpus) > 0
+        # Without a new release, the ledger of the old one must stay.
+        subfolder = "preview" if not releases and (out / "release").exists() else ""
+        with drafting(out) as draft:
+            manifest = None
+            if releases:
+                manifest = write_corpus_release(plan, outcome, flores_path, store, workers, draft / "release")
+            copy_ledgers(outcome, draft / subfolder / "removed")
+            (draft / subfolder / "report.html").write_text(render_report(outcome, plan.recipe), "utf-8")
+            run = {"workers": workers, "seconds": round(time.perf_counter() - started, 3), "steps": store.log}
+            (draft / "run.json").write_text(json.dumps(run, indent=2))
+        if releases:
+            shutil.rmtree(out / "preview", ignore_errors=True)
+    outcome.require_documents()
+    return Build(outcome, manifest, out / subfolder)
+
+
+def _flores_path(sources: list[Source]) -> Path | None:
+    return next((path for s in sources if s.formats() == ["flores"] for path in s.files.paths.values()), None)

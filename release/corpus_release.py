@@ -1,0 +1,87 @@
+"""From the pipeline's outcome to a corpus release: the tokenizer, the data and what the manifest says of them."""
+
+import json
+import shutil
+import tempfile
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..builder import recipe
+from ..builder.corpus import Corpus, Runner
+from ..builder.pipeline import Outcome
+from ..builder.plan import COLUMNS, Plan
+from ..builder.reading.flores import SOMALI, load_flores
+from ..builder.stages.split import splits_of
+from ..builder.store import Store, code_digest, digest
+from ..tokenizer import counting, files, training
+from .licenses import combined_license
+from .manifest import Manifest
+from .write import seal, write_splits
+
+
+def write_corpus_release(
+    plan: Plan, outcome: Outcome, flores: Path | None, store: Store, workers: int, release: Path
+) -> Manifest:
+    settings = plan.recipe.tokenizer
+    key = digest(outcome.key, settings.model_dump(), code_digest(Path(files.__file__).parent))
+    trained = store.obtain("tokenizer", key, partial(_train_and_count, outcome.corpus, settings, workers))
+    (release / "tokenizer").mkdir(parents=True)
+    for name in files.FILES:
+        shutil.copyfile(trained / name, release / "tokenizer" / name)
+    corpus = outcome.corpus.with_notes({"n_tokens": np.load(trained / "counts.npy")})
+    released = Counter(corpus.column("source").to_pylist())
+    inputs = [item | {"released": released[item["name"]]} for item in outcome.describe_inputs()]
+    tags = Counter(corpus.column("dialect_tag").drop_null().to_pylist())
+    tokenizer = json.loads((trained / "training.json").read_text())
+    contents = {
+        "license": combined_license(item["license"] for item in inputs if item["released"]),
+        "contacts_masked": plan.recipe.normalize.mask_contacts,
+        "recipe": _public_recipe(plan, outcome),
+        "inputs": inputs,
+        "quality_seed": plan.seed and plan.seed.describe(),
+        "excluded": [source.describe() for source in plan.exclude],
+        "stages": [stage.summary for stage in outcome.stages],
+        "columns": COLUMNS,
+        "splits": write_splits(corpus, splits_of(corpus), COLUMNS, release, workers),
+        "dialects": dict(tags.most_common()) or None,
+        "tokenizer": tokenizer | {"flores_devtest": flores and _fertility(trained, flores)},
+    }
+    return seal(release, "corpus", contents)
+
+
+def _train_and_count(corpus: Corpus, settings: recipe.Tokenizer, workers: int, folder: Path) -> None:
+    train = splits_of(corpus)["train"]
+    tokenizer = training.train(corpus, train, settings)
+    files.save(tokenizer, folder)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        runner = Runner(Path(scratch), workers, "counting tokens")
+        np.save(folder / "counts.npy", counting.count_tokens(folder, corpus, runner, by_word=not settings.superwords))
+    rows = len(training.head(corpus, train, settings.sample_mb))
+    (folder / "training.json").write_text(json.dumps({"vocab_size": tokenizer.get_vocab_size(), "training_rows": rows}))
+
+
+def _fertility(tokenizer: Path, flores: Path) -> dict[str, int]:
+    sentences = load_flores(flores)[SOMALI, "devtest"]
+    return {
+        "sentences": len(sentences),
+        "words": sum(len(sentence.split()) for sentence in sentences),
+        "tokens": int(counting.lengths(files.load(tokenizer), sentences).sum()),
+    }
+
+
+def _public_recipe(plan: Plan, outcome: Outcome) -> dict[str, Any]:
+    """The resolved recipe, with names and hashes where it has paths."""
+    values = plan.recipe.model_dump()
+    values["sources"] = [source.name for source in plan.sources]
+    values["exclude"] = [source.name for source in plan.exclude]
+    values["source"] = {
+        name: settings.model_dump(exclude_unset=True, exclude={"location"})
+        for name, settings in sorted(plan.recipe.source.items())
+    }
+    if values["language"]["dialect_model"] not in ("", "glotlid"):
+        values["language"]["dialect_model"] = "sha256:" + outcome.stages[2].summary["facts"]["tagger"]["sha256"]
+    return values

@@ -1,0 +1,48 @@
+"""What became of one document, from an output folder's release and ledger."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyarrow.compute as pc
+import pyarrow.dataset as ds
+
+from ..builder.errors import SomaliWebError
+from ..builder.ledger import rules_of
+
+
+class Fate(NamedTuple):
+    row: dict[str, Any]
+    split: str | None  # where it was released
+    rule: str | None  # why it was not
+
+
+def explain(out: Path, document: str) -> list[Fate]:
+    """The document's fate, then that of the copy kept in its place, and so on."""
+    if not (out / "removed").is_dir():
+        raise SomaliWebError(f"{out} is not the output folder of a build: it has no removed/.")
+    fates: list[Fate] = []
+    wanted: str | None = document
+    while wanted and (fate := _find(out, wanted)):
+        fates.append(fate)
+        wanted = fate.row.get("kept_id")
+    if not fates:
+        raise SomaliWebError(f"{document} is neither in {out / 'release'} nor in {out / 'removed'}. Ids are SOURCE:ID.")
+    return fates
+
+
+def copies_of(out: Path, document: str) -> list[str]:
+    """The ids removed in favour of a document."""
+    files = sorted((out / "removed").glob("*.parquet"))
+    found = ds.dataset(files).to_table(["id"], pc.field("kept_id") == document) if files else None
+    return found["id"].to_pylist() if found else []
+
+
+def _find(out: Path, document: str) -> Fate | None:
+    for file in [*sorted((out / "removed").glob("*.parquet")), *sorted((out / "release" / "data").glob("*.parquet"))]:
+        table = ds.dataset(file)
+        if (index := pc.index(table.to_table(["id"])["id"], document).as_py()) >= 0:
+            row = table.take([index]).to_pylist()[0]
+            if "reason" in row:
+                return Fate(row, None, rules_of(file)[row["reason"]])
+            return Fate(row, file.name.split("-")[0], None)
+    return None

@@ -1,0 +1,46 @@
+"""`manifest.json`: all that a release says of itself. It holds no time and no local path."""
+
+import hashlib
+import json
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from ..builder.errors import SomaliWebError
+
+MANIFEST = "manifest.json"
+FORMAT_VERSION = 1
+REQUIRED = ("kind", "license", "contacts_masked", "inputs", "stages", "columns", "splits", "files")
+Manifest = dict[str, Any]
+
+
+def encode_manifest(manifest: Manifest) -> bytes:
+    """The manifest, ending with the SHA-256 of its own encoding without that entry."""
+    body = {key: value for key, value in manifest.items() if key != "sha256"}
+    return _encode(body | {"sha256": hashlib.sha256(_encode(body)).hexdigest()})
+
+
+def _encode(manifest: Manifest) -> bytes:
+    return (json.dumps(manifest, ensure_ascii=False, indent=2) + "\n").encode()
+
+
+def read_manifest(release: Path) -> Manifest:
+    path = release / MANIFEST
+    if not path.is_file():
+        hint = f" Did you mean {release / 'release'}?" if (release / "release").is_dir() else ""
+        raise SomaliWebError(f"{release} is not a release: it has no {MANIFEST}.{hint}")
+    return parse_manifest(path)
+
+
+def parse_manifest(path: Path) -> Manifest:
+    try:
+        manifest = json.loads(path.read_bytes())
+        if manifest["format_version"] > FORMAT_VERSION:
+            raise SomaliWebError(f"{path} has format version {manifest['format_version']}. Upgrade SomaliWeb.")
+        for key in REQUIRED:
+            manifest[key]
+        for name in manifest["files"]:
+            if PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts:
+                raise ValueError(f"{name} lies outside the release")
+    except (ValueError, KeyError, TypeError) as error:
+        raise SomaliWebError(f"{path} is damaged or not SomaliWeb's ({error!r}). Delete it and build again.") from None
+    return manifest

@@ -1,0 +1,196 @@
+"""Publishing a release to the Hub: one atomic commit to a data set, and one to a model repo for the tokenizer."""
+
+import hashlib
+import re
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx2
+from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, RepoFile, get_token
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError, RepositoryNotFoundError
+from huggingface_hub.utils import validate_repo_id
+
+from ..builder.errors import SomaliWebError
+from ..builder.store import file_digest
+from ..dataset_card.cards import render_cards
+from .manifest import MANIFEST, Manifest, encode_manifest, parse_manifest
+from .verify import verify
+
+Content = Path | bytes
+PAUSES = (1, 4, 15, 60)  # seconds before each new attempt
+TRANSIENT = {408, 409, 412, 429, 500, 502, 503, 504}  # 409 and 412: someone else committed first
+UNMASKED = "contact details not masked"
+LOG_IN = "Run `hf auth login`, or set HF_TOKEN to a token that may write to the repository."
+
+
+@dataclass(frozen=True)
+class Request:
+    repo: str
+    public: bool = False
+    tag: str | None = None
+    allow_unmasked: bool = False
+    overwrite: bool = False
+
+
+@dataclass(frozen=True)
+class Change:
+    """What publishing does to one repository."""
+
+    kind: str  # "dataset" or "model"
+    head: str | None  # None until the repository exists
+    private: bool
+    upload: Mapping[str, Content]
+    delete: list[str]
+    has_tag: bool = False
+
+
+def publish(release: Path, request: Request, dry_run: bool = False) -> list[Change]:
+    """Every refusal comes before the first write to either repository."""
+    _check_names(request)
+    manifest = verify(release)
+    if request.public and not manifest["contacts_masked"] and not request.allow_unmasked:
+        raise SomaliWebError(
+            "This release was built without masking, so it holds people's e-mail addresses and phone numbers. "
+            "Build it with the default recipe, keep it private, or add --allow-unmasked."
+        )
+    if not get_token():
+        raise SomaliWebError(f"There are no Hugging Face credentials. {LOG_IN}")
+    api = HfApi()
+    contents = _contents(release, manifest, request.repo)
+    title = f"Release {manifest['sha256'][:12]}" + f" ({UNMASKED})" * (not manifest["contacts_masked"])
+    first_plan: list[Change] = []
+    for pause in (*PAUSES, None):  # a commit may fail or succeed unseen, so each attempt plans anew
+        with _explained(request.repo, pause):
+            api.whoami()  # to a wrong token, a private repository would just look absent
+            changes = [_plan(api, request, kind, files) for kind, files in contents.items()]
+            first_plan = first_plan or changes
+            for change in [] if dry_run else changes:
+                _apply(api, request, change, title)
+            break
+    return first_plan
+
+
+def _check_names(request: Request) -> None:
+    try:
+        validate_repo_id(request.repo)
+    except HFValidationError as error:
+        raise SomaliWebError(f"--repo {request.repo}: {error}") from None
+    if "/" not in request.repo:
+        raise SomaliWebError(f"--repo {request.repo}: name the owner too, as in you/{request.repo}.")
+    if request.tag is not None and (request.tag == "main" or not re.fullmatch(r"\w+(?:[.+-]\w+)*", request.tag)):
+        raise SomaliWebError(f"--tag {request.tag}: use a name such as v1.0.")
+
+
+def _contents(release: Path, manifest: Manifest, repo: str) -> dict[str, dict[str, Content]]:
+    """The files of each repository: those that the manifest lists, with the repository's name in the cards."""
+    cards = render_cards(manifest, repo)
+    entries = {name: {"sha256": hashlib.sha256(card).hexdigest(), "bytes": len(card)} for name, card in cards.items()}
+    files: dict[str, Content] = {name: cards.get(name, release / name) for name in manifest["files"]}
+    record = {MANIFEST: encode_manifest(manifest | {"files": manifest["files"] | entries})}
+    tokenizer = {_in_model_repo(name): file for name, file in files.items() if name.startswith("tokenizer/")}
+    return {"dataset": files | record} | ({"model": tokenizer | record} if tokenizer else {})
+
+
+def _in_model_repo(name: str) -> str:
+    return name.removeprefix("tokenizer/")
+
+
+def _plan(api: HfApi, request: Request, kind: str, files: Mapping[str, Content]) -> Change:
+    repo, label = request.repo, f"The {kind} repository {request.repo}"
+    try:
+        info = api.repo_info(repo, repo_type=kind)
+    except RepositoryNotFoundError:
+        return Change(kind, None, not request.public, files, [])
+    head, private = str(info.sha), bool(info.private)
+    if not private and not request.public:
+        raise SomaliWebError(f"{label} is public. Add --public to publish there, or name another.")
+    remote = _listing(api, repo, kind, head)
+    ours = _earlier_release(api, repo, kind, head) if MANIFEST in remote else set()
+    foreign = sorted(remote.keys() - ours - {".gitattributes"})
+    goes_public = private and request.public
+    in_the_way = foreign if not ours or goes_public else [name for name in foreign if name in files]
+    if in_the_way and not request.overwrite:
+        raise SomaliWebError(
+            f"{label} holds files that are not from a SomaliWeb release ({', '.join(in_the_way[:5])}). Name another, "
+            f"or add --overwrite to replace those of the same name and keep the rest{', in public' * goes_public}."
+        )
+    if goes_public and not request.allow_unmasked:
+        titles = [commit.title for commit in api.list_repo_commits(repo, repo_type=kind)]
+        if any(UNMASKED in title for title in titles):
+            raise SomaliWebError(
+                f"{label} has an unmasked release in its history, which would become public. "
+                "Name a new repository, or add --allow-unmasked."
+            )
+    tags = {tag.name for tag in api.list_repo_refs(repo, repo_type=kind).tags} if request.tag else set()
+    if request.tag in tags and _differing(files, _listing(api, repo, kind, request.tag)):
+        raise SomaliWebError(f"{label} already has the tag {request.tag}, on another release. Choose a new tag.")
+    stale = sorted((ours & remote.keys()) - files.keys())
+    return Change(kind, head, private, _differing(files, remote), stale, request.tag in tags)
+
+
+def _listing(api: HfApi, repo: str, kind: str, revision: str | None) -> dict[str, RepoFile]:
+    entries = api.list_repo_tree(repo, recursive=True, revision=revision, repo_type=kind)
+    return {entry.path: entry for entry in entries if isinstance(entry, RepoFile)}
+
+
+def _earlier_release(api: HfApi, repo: str, kind: str, head: str) -> set[str]:
+    try:
+        names = parse_manifest(Path(api.hf_hub_download(repo, MANIFEST, repo_type=kind, revision=head)))["files"]
+    except SomaliWebError:
+        return set()
+    if kind == "model":
+        names = [_in_model_repo(name) for name in names if name.startswith("tokenizer/")]
+    return {MANIFEST, *names}
+
+
+def _differing(files: Mapping[str, Content], remote: Mapping[str, RepoFile]) -> dict[str, Content]:
+    return {name: content for name, content in files.items() if name not in remote or not _same(content, remote[name])}
+
+
+def _same(content: Content, remote: RepoFile) -> bool:
+    if remote.lfs and isinstance(content, Path):
+        return file_digest(content) == remote.lfs.sha256
+    data = content.read_bytes() if isinstance(content, Path) else content
+    if remote.lfs:
+        return hashlib.sha256(data).hexdigest() == remote.lfs.sha256
+    return hashlib.sha1(b"blob %d\0" % len(data) + data).hexdigest() == remote.blob_id
+
+
+def _apply(api: HfApi, request: Request, change: Change, title: str) -> None:
+    repo, kind, head = request.repo, change.kind, change.head
+    if head is None:
+        api.create_repo(repo, repo_type=kind, private=change.private)
+        head = api.repo_info(repo, repo_type=kind).sha
+    operations: list[CommitOperationAdd | CommitOperationDelete] = [
+        *(CommitOperationAdd(name, content) for name, content in change.upload.items()),
+        *map(CommitOperationDelete, change.delete),
+    ]
+    if operations:
+        head = api.create_commit(repo, operations, commit_message=title, repo_type=kind, parent_commit=head).oid
+    if request.tag and not change.has_tag:
+        api.create_tag(repo, tag=request.tag, revision=head, repo_type=kind)
+    if request.public and change.private:
+        api.update_repo_settings(repo, private=False, repo_type=kind)
+
+
+@contextmanager
+def _explained(repo: str, pause: int | None) -> Iterator[None]:
+    """Swallow a passing failure and wait, if a pause is left. Turn any other into a message."""
+    try:
+        yield
+    except (httpx2.HTTPError, RuntimeError, ValueError) as error:
+        cause = error if isinstance(error, httpx2.HTTPError) else error.__cause__  # uploads wrap their errors
+        status = cause.response.status_code if isinstance(cause, HfHubHTTPError) else None
+        if status in (401, 403):
+            raise SomaliWebError(f"The Hub refused the credentials for {repo} (HTTP {status}). {LOG_IN}") from None
+        is_passing = status in TRANSIENT or (status is None and not isinstance(error, ValueError))
+        if pause is None or not is_passing:
+            reason = " ".join(str(cause or error).replace(get_token() or "\0", "***").split())
+            raise SomaliWebError(
+                f"Publishing to {repo} failed: {reason} Each repository holds a whole release, old or new. "
+                "Run again to send what is missing."
+            ) from None
+        time.sleep(pause)

@@ -1,0 +1,80 @@
+"""Checking a release folder against what its manifest declares."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import pyarrow.parquet as pq
+from huggingface_hub import DatasetCard
+
+from ..builder.errors import SomaliWebError
+from ..builder.store import file_digest
+from .manifest import MANIFEST, Manifest, encode_manifest, read_manifest
+from .write import schema_of
+
+
+def verify(release: Path) -> Manifest:
+    """The manifest of a sound release, or an error that lists what is wrong with it."""
+    manifest = read_manifest(release)
+    try:
+        problems = list(_file_problems(release, manifest)) or [
+            *_data_problems(release, manifest),
+            *_tokenizer_problems(release, manifest),
+        ]
+    except (KeyError, TypeError, AttributeError) as error:
+        problems = [f"{MANIFEST} or the card lacks something ({error!r})"]
+    if problems:
+        raise SomaliWebError("\n  ".join([f"{release} is not sound. Build it again.", *problems]))
+    return manifest
+
+
+def _file_problems(release: Path, manifest: Manifest) -> Iterator[str]:
+    if encode_manifest(manifest) != (release / MANIFEST).read_bytes():
+        yield f"{MANIFEST} was changed after the build"
+    for name, declared in manifest["files"].items():
+        if not (release / name).is_file():
+            yield f"{name} is missing"
+        elif file_digest(release / name) != declared["sha256"]:
+            yield f"{name} does not match its checksum"
+
+
+def _data_problems(release: Path, manifest: Manifest) -> Iterator[str]:
+    card = DatasetCard((release / "README.md").read_text("utf-8")).data
+    on_card = {split["name"]: split["num_examples"] for split in card["dataset_info"]["splits"]}
+    ids: set[str] = set()
+    earlier_texts: set[bytes] = set()
+    total = 0
+    for split, declared in manifest["splits"].items():
+        rows, texts = 0, set()
+        for name in declared["files"]:
+            with pq.ParquetFile(release / name) as file:
+                if not file.schema_arrow.equals(schema_of(manifest["columns"])):
+                    yield f"{name} does not have the declared columns"
+                    return
+                for batch in file.iter_batches(1000, columns=["id", "text"]):
+                    rows += len(batch)
+                    ids.update(batch["id"].to_pylist())
+                    texts.update(hashlib.sha256(text).digest() for text in batch["text"].cast("binary").to_pylist())
+        if not rows == declared["rows"] == on_card.get(split):
+            yield f"{split} has {rows} rows; the manifest says {declared['rows']} and the card {on_card.get(split)}"
+        if shared := len(texts & earlier_texts):
+            yield f"{shared} texts of {split} are in another split too"
+        earlier_texts |= texts
+        total += rows
+    if len(ids) < total:
+        yield f"{total - len(ids)} rows repeat an id"
+
+
+def _tokenizer_problems(release: Path, manifest: Manifest) -> Iterator[str]:
+    if not manifest.get("tokenizer"):
+        return
+    from transformers import AutoTokenizer  # slow to import
+
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(release / "tokenizer", trust_remote_code=False)
+        tokenizer(["Soomaaliya", "Af Soomaali waa af"], padding=True)
+    except Exception as error:  # the tokenizers library raises the bare class
+        yield f"the tokenizer does not load ({error})"
+        return
+    if len(tokenizer) != manifest["tokenizer"]["vocab_size"]:
+        yield f"the tokenizer has {len(tokenizer)} entries, not {manifest['tokenizer']['vocab_size']}"

@@ -1,0 +1,70 @@
+"""Writing a release's Parquet files, cards and manifest. The same documents always give the same bytes."""
+
+import shutil
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..builder.corpus import Corpus, Runner
+from ..builder.pipeline import Outcome
+from ..builder.store import file_digest, library_versions
+from ..dataset_card.cards import render_cards
+from .manifest import FORMAT_VERSION, MANIFEST, Manifest, encode_manifest
+
+FILE_BYTES = 256 << 20  # of text; about 90 MB of Parquet
+DTYPES = {"string": pa.string(), "int64": pa.int64(), "float64": pa.float64()}
+
+
+def schema_of(columns: Mapping[str, str]) -> pa.Schema:
+    return pa.schema({name: DTYPES[dtype] for name, dtype in columns.items()})
+
+
+def write_splits(
+    corpus: Corpus, splits: Mapping[str, np.ndarray], columns: Mapping[str, str], release: Path, workers: int
+) -> dict[str, dict[str, Any]]:
+    """Write each split's documents in the given order, and describe the splits for the manifest."""
+    (release / "data").mkdir(parents=True)
+    described, jobs = {}, []
+    for split, positions in splits.items():
+        runs = corpus.runs(positions, FILE_BYTES)
+        names = [f"data/{split}-{number:05}-of-{len(runs):05}.parquet" for number in range(len(runs))]
+        jobs += [(release / name, run) for name, run in zip(names, runs)]
+        totals = {unit: corpus.numbers(f"n_{unit}") for unit in ("words", "tokens") if f"n_{unit}" in corpus.notes}
+        described[split] = {
+            "rows": len(positions),
+            **{unit: int(counts[positions].sum()) for unit, counts in (totals | {"bytes": corpus.sizes}).items()},
+            "files": names,
+        }
+    list(Runner(release, workers, "writing").each(partial(_write_file, corpus, schema_of(columns)), jobs))
+    return described
+
+
+def _write_file(corpus: Corpus, schema: pa.Schema, job: tuple[Path, np.ndarray]) -> None:
+    path, positions = job
+    small = [name for name in schema.names if name not in ("id", "text", "url")]
+    options = {"compression": "zstd", "write_page_index": True, "use_dictionary": small, "write_statistics": small}
+    with pq.ParquetWriter(path, schema, **options) as writer:
+        for run in corpus.runs(positions):
+            writer.write_table(corpus.take(run, schema.names).cast(schema).combine_chunks())
+
+
+def seal(release: Path, kind: str, contents: Manifest) -> Manifest:
+    """Add the cards, and the manifest with a checksum of every other file."""
+    manifest = {"format_version": FORMAT_VERSION, "kind": kind, **contents, "libraries": library_versions()}
+    for name, card in render_cards(manifest).items():
+        (release / name).write_bytes(card)
+    files = sorted((file.relative_to(release).as_posix(), file) for file in release.rglob("*") if file.is_file())
+    manifest["files"] = {name: {"sha256": file_digest(file), "bytes": file.stat().st_size} for name, file in files}
+    (release / MANIFEST).write_bytes(encode_manifest(manifest))
+    return manifest
+
+
+def copy_ledgers(outcome: Outcome, folder: Path) -> None:
+    folder.mkdir(parents=True)
+    for name, file in outcome.ledgers().items():
+        shutil.copyfile(file, folder / name)

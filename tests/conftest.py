@@ -1,0 +1,85 @@
+"""Points every client at loopback before any of them is imported, and holds the shared builds."""
+
+import atexit
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from loopback import TOKEN, Loopback
+
+SERVER = Loopback()
+HOME = Path(tempfile.mkdtemp(prefix="somaliweb-tests-"))
+atexit.register(shutil.rmtree, HOME, ignore_errors=True)
+for name in [name for name in os.environ if name.startswith(("HF_", "HUGGING", "OPENAI_", "SOMALIWEB_CATALOGUE"))]:
+    del os.environ[name]
+os.environ.update(
+    HF_ENDPOINT=SERVER.url,
+    HF_HOME=str(HOME / "huggingface"),
+    HF_TOKEN=TOKEN,
+    HF_HUB_DISABLE_XET="1",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    HF_UPDATE_DOWNLOAD_COUNTS="0",
+    SOMALIWEB_CACHE=str(HOME / "downloads"),
+)
+# A request for any other host comes to loopback as well, where it is recorded and refused.
+PROXIES = {"http_proxy": SERVER.url, "https_proxy": SERVER.url, "no_proxy": "127.0.0.1"}
+USERS_PROXIES = {name: value for name, value in os.environ.items() if name.lower() in PROXIES}
+os.environ.update(PROXIES | {name.upper(): value for name, value in PROXIES.items()})
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def server(monkeypatch, tmp_path):
+    import datasets
+
+    monkeypatch.setattr(datasets.config, "USE_PARQUET_EXPORT", False)
+    monkeypatch.setenv("SOMALIWEB_CACHE", str(tmp_path / ".downloads"))
+    SERVER.reset()
+    yield SERVER
+    assert not SERVER.seen("^CONNECT"), "a request left for a real host"
+
+
+@pytest.fixture
+def installer_environment():
+    """The environment for pip, which alone may use the network."""
+    return {name: value for name, value in os.environ.items() if name.lower() not in PROXIES} | USERS_PROXIES
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not (folder := os.environ.get("SOMALIWEB_TEST_DATA")):
+        pytest.skip("SOMALIWEB_TEST_DATA does not name a folder of real text")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def flores(data):
+    return data / "sentences" / "flores200_dataset.tar.gz"
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    from helpers import run
+
+    out = tmp_path_factory.mktemp("demo") / "out"
+    run("demo", "--out", out)
+    return out
+
+
+@pytest.fixture(scope="session")
+def real_build(data, flores, tmp_path_factory):
+    """The real sample under the default recipe, built once for all test processes."""
+    from filelock import FileLock
+    from helpers import real_sample, run
+
+    base = tmp_path_factory.getbasetemp()
+    out = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / "real"
+    with FileLock(out.with_suffix(".lock")):
+        if not (out / "run.json").exists():
+            run("build", *real_sample(data), "--exclude", flores, "--out", out)
+    return out

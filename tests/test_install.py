@@ -1,0 +1,74 @@
+"""The package as users get it."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from helpers import ROOT
+
+PACKAGES = ("builder", "cli", "dataset_card", "eval", "mixture", "release", "tokenizer")
+
+
+def shipped_files():
+    files = (file for package in PACKAGES for file in (ROOT / package).rglob("*") if file.is_file())
+    return {file.relative_to(ROOT).as_posix() for file in files if "__pycache__" not in file.parts}
+
+
+@pytest.fixture
+def project(tmp_path):
+    for name in (*shipped_files(), "somaliweb_v1.py", "pyproject.toml", "README.md", "LICENSE"):
+        (tmp_path / "project" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, tmp_path / "project" / name)
+    return tmp_path / "project"
+
+
+def wheel_of(project):
+    build = "from setuptools.build_meta import build_wheel; build_wheel('dist')"
+    subprocess.run([sys.executable, "-c", build], cwd=project, check=True, capture_output=True)
+    return next(project.glob("dist/*.whl"))
+
+
+def new_environment(folder, environment, *requirements):
+    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    subprocess.run([folder / "bin" / "pip", "install", "-q", *requirements], check=True, env=environment)
+    return folder / "bin"
+
+
+def test_the_wheel_holds_every_module_recipe_and_template(project):
+    names = {name for name in zipfile.ZipFile(wheel_of(project)).namelist() if ".dist-info" not in name}
+    assert names == {"somaliweb_v1.py"} | {f"somaliweb/{name}" for name in shipped_files()}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_installed_it_builds_the_demo_beside_a_users_own_modules(route, project, tmp_path, installer_environment):
+    if route == "git":
+        for command in (
+            ["init"],
+            ["add", "."],
+            ["-c", "user.name=test", "-c", "user.email=t@example.com", "commit", "-m."],
+        ):
+            subprocess.run(["git", *command], cwd=project, check=True, capture_output=True)
+    requirement = wheel_of(project) if route == "wheel" else f"git+file://{project}"
+    scripts = new_environment(tmp_path / "venv", installer_environment, requirement)
+    for name in ("eval.py", "tokenizer.py"):
+        (tmp_path / name).write_text("raise SystemExit('the wrong module')")
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    subprocess.run([scripts / "somaliweb", "demo", "--out", "out"], cwd=tmp_path, env=environment, check=True)
+    subprocess.run([scripts / "somaliweb", "verify", "out/release"], cwd=tmp_path, env=environment, check=True)
+    subprocess.run([scripts / "python", "-c", "import somaliweb_v1"], cwd=tmp_path, check=True)
+
+
+@pytest.mark.slow
+def test_transformers_4_loads_the_tokenizer(demo, tmp_path, installer_environment):
+    scripts = new_environment(tmp_path / "venv", installer_environment, "transformers==4.57.*")
+    code = f"""
+from transformers import AutoTokenizer
+tokenizer = AutoTokenizer.from_pretrained({str(demo / "release" / "tokenizer")!r})
+long, short = tokenizer(["Soomaaliya <eos> waa dal", "Geel"], padding=True)["input_ids"]
+assert len(long) == len(short) and short[-1] == tokenizer.pad_token_id and tokenizer.eos_token_id not in long
+"""
+    subprocess.run([scripts / "python", "-c", code], check=True)

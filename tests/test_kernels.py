@@ -1,0 +1,118 @@
+"""Each kernel equals its plain twin."""
+
+import ftfy
+import numpy as np
+from datasketch import MinHash
+from ftfy import badness
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from somaliweb.builder.cleaning.cutting import rejoin
+from somaliweb.builder.cleaning.repair import repair, tidy
+from somaliweb.builder.kernels import characters, hashing, plain, sets, similarity
+from somaliweb.builder.kernels.texts import as_texts, edit, excerpts
+
+AWKWARD = [*"aaAb  \n.!…\"')İΣσςȺé\u0301\xa0\x1c\x85\u2028\0😀\U0002f800", "aaaa", ". ", " waa "]
+TEXT = st.lists(st.sampled_from(AWKWARD) | st.characters(codec="utf-8"), max_size=40).map("".join)
+BATCH = st.lists(TEXT, max_size=5)
+ODD = sorted({char for char in badness.BADNESS_RE.pattern if not char.isascii()})
+DAMAGE = ["&amp;", "&#39;", "&", ";", "<", "\n", "\r", " ", "a", "â€™", "Ã©", "’", "“", "ﬁ", "Ａ", "\x1b[0m", "ᄀ", "ᅡ"]
+DAMAGED = st.lists(st.sampled_from(DAMAGE) | st.sampled_from(ODD) | TEXT, max_size=8).map("".join)
+
+
+def batch_of(texts):
+    return as_texts(["before", *texts, "after"])[1:-1]  # a slice, as `map` hands them out
+
+
+def same_pattern(hashes, items):
+    """Whether hashes are equal exactly where the items are."""
+    pairs = set(zip(hashes.tolist(), items, strict=True))
+    return len(pairs) == len(set(items)) == len(set(hashes.tolist()))
+
+
+@given(BATCH)
+def test_fold(texts):
+    assert characters.fold(batch_of(texts)).to_pylist() == [plain.fold(text) for text in texts]
+
+
+@settings(max_examples=1500)
+@given(st.lists(DAMAGED, max_size=3))
+def test_repair_equals_ftfy(texts):
+    fixed = [ftfy.fix_text(text) for text in texts]
+    repaired = repair(batch_of(texts))
+    assert repaired.texts.to_pylist() == [plain.collapse(text) for text in fixed]
+    assert list(repaired.encoding | repaired.typography) == [new != old for new, old in zip(fixed, texts)]
+
+
+def test_repair_equals_ftfy_on_every_character_and_every_odd_pair():
+    texts = [f"a{chr(point)}b" for point in range(0x20000) if not 0xD800 <= point < 0xE000]
+    texts += [f"a{one}{other}b" for one in ODD for other in ODD]
+    assert repair(as_texts(texts)).texts.to_pylist() == [plain.collapse(ftfy.fix_text(text)) for text in texts]
+
+
+@given(BATCH)
+def test_words_runs_and_sentences_of_tidy_text(texts):
+    batch = tidy(batch_of(texts))
+    texts = batch.to_pylist()
+    assert characters.count_words(batch).tolist() == [len(text.split()) for text in texts]
+    stretched = excerpts(batch, *characters.stretched_words(batch, 3))
+    assert stretched == [word for text in texts for word in plain.stretched_words(text, 3)]
+    found = hashing.sentences(batch)
+    expected = [sentence for text in texts for sentence in plain.sentences(text)]
+    assert same_pattern(found.hashes.values, expected)
+    assert found.sizes.tolist() == [len(sentence.encode()) + 1 for sentence in expected]
+
+
+@given(BATCH)
+def test_tokens(texts):
+    found = hashing.tokens(batch_of(texts))
+    assert found.lengths.tolist() == [len(plain.tokens(text)) for text in texts]
+    assert same_pattern(found.values, [token for text in texts for token in plain.tokens(text)])
+
+
+@given(TEXT, TEXT, st.integers(1, 4))
+def test_shingles_and_jaccard(first, extra, n):
+    texts = [first, f"{first.upper()} {extra}"]
+    found = similarity.shingles(batch_of(texts), n)
+    expected = [plain.shingles(text, n) for text in texts]
+    assert found.lengths.tolist() == [len(shingles) for shingles in expected]
+    assert similarity.jaccard(np.sort(found.of(0)), np.sort(found.of(1))) == plain.jaccard(*expected)
+
+
+@given(BATCH, st.integers(0, 3))
+def test_minhash_equals_datasketch(texts, seed):
+    shingles = similarity.shingles(batch_of(texts), 3)
+    for row, signature in enumerate(similarity.minhash(shingles, similarity.permutations(64, seed))):
+        sketch = MinHash(64, seed, hashfunc=lambda shingle: shingle >> 32)
+        sketch.update_batch(shingles.of(row).tolist())
+        assert signature.tolist() == sketch.hashvalues.tolist()
+
+
+@given(BATCH, BATCH)
+def test_coverage(seed, others):
+    texts = others + [text[2:] + "waa" for text in seed]
+    known = sets.Counts(sets.character_grams(batch_of(seed)))
+    grams = set().union(*map(plain.character_grams, seed))
+    assert known.distinct == len(grams)
+    assert sets.coverage(batch_of(texts), known).tolist() == [plain.coverage(text, grams) for text in texts]
+
+
+@given(st.lists(st.integers(1, 20) | st.integers(1, 2**64 - 1)), st.lists(st.integers(0, 20)))
+def test_counts(seen, asked):
+    counts = sets.Counts(np.array(seen, np.uint64))
+    assert counts[np.array(asked + seen, np.uint64)].tolist() == [seen.count(key) for key in asked + seen]
+
+
+@given(BATCH)
+def test_edit(texts):
+    rows = np.flatnonzero(["a" in text for text in texts])
+    edited, changed = edit(batch_of(texts), rows, lambda text: text.replace("aa", "€"))
+    assert edited.to_pylist() == [text.replace("aa", "€") for text in texts]
+    assert changed.tolist() == ["aa" in text for text in texts]
+
+
+@given(TEXT, st.integers(0, 40), st.integers(0, 40))
+def test_a_cut_leaves_tidy_text(text, start, length):
+    text = plain.collapse(text)
+    pieces = [text[:start], text[start + length :]]
+    assert rejoin(pieces) == plain.collapse(" ".join(pieces))

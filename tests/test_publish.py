@@ -1,0 +1,215 @@
+"""Publishing, through the real clients, to the loopback Hub."""
+
+import json
+import re
+import shutil
+
+import datasets
+import huggingface_hub
+import pyarrow.parquet as pq
+import pytest
+from helpers import build, contents, document, released, run, write_jsonl
+from loopback import TOKEN
+from transformers import AutoTokenizer
+
+from somaliweb.builder.errors import SomaliWebError
+from somaliweb.release import publish as publishing
+from somaliweb.release import write
+from somaliweb.release.manifest import encode_manifest
+
+REPO = "ns/somaliweb-v1"
+
+
+@pytest.fixture(autouse=True)
+def no_waiting(monkeypatch):
+    monkeypatch.setattr(publishing, "PAUSES", (0, 0))
+    monkeypatch.setattr("huggingface_hub.utils._http.time.sleep", lambda _: None)
+
+
+@pytest.fixture(scope="module")
+def sharded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sharded")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(write, "FILE_BYTES", 12_000)
+        return build(folder / "out", write_jsonl(folder / "a.jsonl", map(document, range(60))))
+
+
+@pytest.fixture(scope="module")
+def unmasked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unmasked")
+    return build(folder / "out", write_jsonl(folder / "a.jsonl", map(document, range(9))), "--recipe", "paper")
+
+
+def publish(out, *options):
+    return run("publish", out / "release", "--repo", REPO, *options)
+
+
+def on_the_hub(**options):
+    huggingface_hub.HfFileSystem.clear_instance_cache()
+    return [row for split in datasets.load_dataset(REPO, **options).values() for row in split]
+
+
+def writes(server):
+    return server.seen("^PUT|/create|/commit/|/tag/")
+
+
+def test_the_real_sample_comes_back_as_built(real_build):
+    publish(real_build)
+    assert on_the_hub() == on_the_hub(streaming=True) == released(real_build)
+    local = AutoTokenizer.from_pretrained(real_build / "release" / "tokenizer")
+    remote = AutoTokenizer.from_pretrained(REPO)
+    assert remote.get_vocab() == local.get_vocab()
+    assert remote("Hay'adda <eos>") == local("Hay'adda <eos>")
+
+
+def test_one_private_commit_of_listed_files_only(server, demo, tmp_path):
+    out = shutil.copytree(demo, tmp_path / "out")
+    listed = set(contents(out / "release"))
+    (out / "release" / "notes.txt").write_text("private")
+    assert TOKEN not in publish(out)
+    dataset, model = server.repos["dataset", REPO], server.repos["model", REPO]
+    assert dataset.private and model.private and len(dataset.commits) == len(model.commits) == 2
+    assert set(dataset.files()) == listed | {".gitattributes"}
+    huggingface_hub.snapshot_download(REPO, repo_type="dataset", local_dir=tmp_path / "downloaded")
+    assert "is sound" in run("verify", tmp_path / "downloaded")
+
+
+def test_usage_on_every_card_runs_as_written(server, demo, monkeypatch, capsys):
+    publish(demo)
+    cards = [server.repos[kind, REPO].files()["README.md"] for kind in ("dataset", "model")]
+    monkeypatch.chdir(demo)
+    for card in cards + [file.read_bytes() for file in demo.glob("release/**/README.md")]:
+        exec(re.search(r"```python\n(.*?)```", card.decode(), re.DOTALL)[1], {})
+    assert len(capsys.readouterr().out.splitlines()) == 4
+
+
+def test_an_unchanged_release_and_a_dry_run_write_nothing(server, demo):
+    assert "upload data/train-00000-of-00001.parquet" in publish(demo, "--dry-run")
+    assert not writes(server)
+    publish(demo)
+    server.requests.clear()
+    assert "already up to date" in publish(demo)
+    assert not writes(server)
+
+
+def test_fewer_shards_leave_none_stale_and_others_files_stay(server, sharded, demo):
+    publish(sharded)
+    repo = server.repos["dataset", REPO]
+    assert sum("train-" in name for name in repo.files()) > 2
+    repo.commit("add notes", repo.files() | {"data/notes.csv": b"a,b\n"})
+    publish(demo)
+    assert set(repo.files()) == {*contents(demo / "release"), ".gitattributes", "data/notes.csv"}
+    assert on_the_hub() == released(demo)
+
+
+def test_a_cut_upload_leaves_the_old_release_and_resumes(server, demo, sharded):
+    publish(demo)
+    shard = json.loads((sharded / "release" / "manifest.json").read_text())["files"]
+    last = [entry["sha256"] for name, entry in shard.items() if name.endswith(".parquet")][-1]
+    server.fail(f"PUT /blobs/{last}", "cut", times=100)
+    with pytest.raises(SomaliWebError, match="Run again"):
+        publish(sharded)
+    assert on_the_hub() == released(demo)
+    server.faults.clear()
+    server.requests.clear()
+    publish(sharded)
+    assert server.seen("^PUT") == [f"PUT /blobs/{last}"]
+    assert on_the_hub() == released(sharded)
+
+
+@pytest.mark.parametrize("fault", [429, 500, "cut", "lose"])
+@pytest.mark.parametrize("route", ["/commit/", "/create", "/tag/"])
+def test_passing_failures_are_retried(server, demo, route, fault):
+    server.fail(route, fault)
+    publish(demo, "--tag", "v1")
+    assert not server.faults
+    for repo in server.repos.values():
+        assert len(repo.commits) == 2 and repo.tags == {"v1": repo.head}
+
+
+def test_a_concurrent_commit_is_kept(server, demo, sharded):
+    publish(demo)
+    repo = server.repos["dataset", REPO]
+    server.fail("/commit/", lambda: repo.commit("meanwhile", repo.files() | {"LICENSE": b"terms"}))
+    publish(sharded)
+    assert repo.files()["LICENSE"] == b"terms"
+    assert on_the_hub() == released(sharded)
+
+
+def test_credentials(server, demo, monkeypatch):
+    server.fail("/commit/", 401)
+    with pytest.raises(SomaliWebError, match="refused the credentials"):
+        publish(demo)
+    monkeypatch.setenv("HF_TOKEN", "hf_wrong")
+    with pytest.raises(SomaliWebError, match="refused the credentials") as refusal:
+        publish(demo)
+    assert "hf_wrong" not in str(refusal.value)
+    monkeypatch.delenv("HF_TOKEN")
+    with pytest.raises(SomaliWebError, match="no Hugging Face credentials"):
+        publish(demo)
+
+
+@pytest.mark.parametrize("kind", ["dataset", "model"])
+def test_public_and_foreign_repos_are_refused_before_any_write(server, demo, kind):
+    repo = server.add_repo(REPO, {"README.md": b"theirs", "theirs.csv": b"a\n"}, kind)
+    with pytest.raises(SomaliWebError, match="is public"):
+        publish(demo)
+    with pytest.raises(SomaliWebError, match="not from a SomaliWeb release"):
+        publish(demo, "--public")
+    assert not writes(server)
+    publish(demo, "--public", "--overwrite")
+    assert repo.files()["theirs.csv"] == b"a\n" and repo.files()["README.md"] != b"theirs"
+
+
+def test_unmasked_text_does_not_go_public_even_as_history(server, unmasked, demo):
+    with pytest.raises(SomaliWebError, match="--allow-unmasked"):
+        publish(unmasked, "--public")
+    publish(unmasked)
+    with pytest.raises(SomaliWebError, match="unmasked release in its history"):
+        publish(demo, "--public")
+    assert all(repo.private for repo in server.repos.values())
+    publish(unmasked, "--public", "--allow-unmasked")
+    assert not any(repo.private for repo in server.repos.values())
+
+
+def test_a_tag_is_never_moved_or_left_behind(server, demo, sharded):
+    publish(demo, "--tag", "v1")
+    publish(demo, "--tag", "v1")
+    server.requests.clear()
+    with pytest.raises(SomaliWebError, match="already has the tag v1"):
+        publish(sharded, "--tag", "v1")
+    assert not writes(server)
+    publish(sharded, "--tag", "v2")
+    assert on_the_hub(revision="v1") == released(demo)
+
+
+@pytest.mark.parametrize("name", ["data/train-00000-of-00001.parquet", "tokenizer/tokenizer.json", "manifest.json"])
+def test_one_altered_byte_is_refused(server, demo, tmp_path, name):
+    file = shutil.copytree(demo, tmp_path / "out") / "release" / name
+    file.write_bytes(file.read_bytes().replace(b"1", b"2", 1))
+    with pytest.raises(SomaliWebError, match=re.escape(name)):
+        publish(tmp_path / "out")
+    assert not server.requests
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "message"),
+    [
+        (
+            "data/validation-00000-of-00001.parquet",
+            lambda train: train.slice(0, 2),
+            "in another split too\n.*repeat an id",
+        ),
+        ("data/train-00000-of-00001.parquet", lambda train: train.slice(1), "train has 7 rows"),
+        ("data/train-00000-of-00001.parquet", lambda train: train.drop(["url"]), "declared columns"),
+        ("tokenizer/tokenizer.json", lambda train: train, "tokenizer does not load"),
+    ],
+)
+def test_verify_looks_past_the_checksums(demo, tmp_path, name, damage, message):
+    release = shutil.copytree(demo / "release", tmp_path / "release")
+    pq.write_table(damage(pq.read_table(release / "data/train-00000-of-00001.parquet")), release / name)
+    manifest = json.loads((release / "manifest.json").read_text())
+    manifest["files"][name]["sha256"] = write.file_digest(release / name)
+    (release / "manifest.json").write_bytes(encode_manifest(manifest))
+    with pytest.raises(SomaliWebError, match=message):
+        run("verify", release)

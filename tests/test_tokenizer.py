@@ -1,0 +1,59 @@
+import pytest
+from helpers import ARTICLES, build, document, manifest, released, write_jsonl
+from hypothesis import given
+from hypothesis import strategies as st
+from transformers import AutoTokenizer
+
+
+@pytest.fixture(scope="module", params=[False, True], ids=["words", "superwords"])
+def built(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tokenizer")
+    texts = [f"{document(n)}\nHay'adda <eos> ayaa go'aan gaartay 2019-kii {n}." for n in range(40)]
+    source = write_jsonl(folder / "a.jsonl", ARTICLES + texts)
+    return build(folder / "out", source, tokenizer__vocab_size=1200, tokenizer__superwords=request.param)
+
+
+@pytest.fixture(scope="module")
+def tokenizer(built):
+    return AutoTokenizer.from_pretrained(built / "release" / "tokenizer")
+
+
+@given(
+    st.lists(
+        st.sampled_from([" ", "  ", "\n", "<eos>", " .", "waa", "'"])
+        | st.text(st.characters(codec="utf-8", exclude_characters="’‘ʼʻ´`"))
+    ).map("".join)
+)
+def test_decoding_gives_back_the_input(tokenizer, text):
+    ids = tokenizer(text)["input_ids"]
+    assert tokenizer.decode(ids) == text
+    assert not set(ids) & set(tokenizer.all_special_ids)
+
+
+@pytest.mark.parametrize("apostrophe", "’‘ʼʻ´`")
+def test_apostrophes_fold_inside_words_only(tokenizer, apostrophe):
+    assert tokenizer.tokenize(f"Hay{apostrophe}adda") == tokenizer.tokenize("Hay'adda") == ["Hay'adda"]
+    quoted = f"{apostrophe}waa{apostrophe} dal"
+    assert tokenizer.decode(tokenizer(quoted)["input_ids"]) == quoted
+
+
+def test_only_superwords_cross_spaces(built, tokenizer):
+    crossing = [token for token in tokenizer.get_vocab() if "Ġ" in token.lstrip("Ġ")]
+    assert bool(crossing) == manifest(built)["recipe"]["tokenizer"]["superwords"]
+    assert len(tokenizer) == manifest(built)["tokenizer"]["vocab_size"] <= 1200
+
+
+def test_tokens_are_counted_exactly(built, tokenizer):
+    counted = sum(len(tokenizer(row["text"])["input_ids"]) for row in released(built))
+    assert counted == sum(split["tokens"] for split in manifest(built)["splits"].values())
+
+
+def test_validation_does_not_train_it(tmp_path):
+    texts = [f"{document(n)} {f'zq{chr(97 + n)}xv ' * 9}" for n in range(26)]
+    out = build(
+        tmp_path / "out", write_jsonl(tmp_path / "a.jsonl", texts), split__train_share=0.5, tokenizer__vocab_size=5000
+    )
+    vocabulary = AutoTokenizer.from_pretrained(out / "release" / "tokenizer").get_vocab()
+    train_rows = manifest(out)["splits"]["train"]["rows"]
+    learned = ["Ġ" + row["text"].split()[-1] in vocabulary for row in released(out)]
+    assert learned == [True] * train_rows + [False] * (26 - train_rows)

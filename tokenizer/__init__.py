@@ -1,0 +1,1 @@
+"""Train, save and count with the corpus's tokenizer."""

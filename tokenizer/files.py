@@ -1,0 +1,33 @@
+"""A tokenizer on disk, as a `PreTrainedTokenizerFast`."""
+
+import json
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+SPECIAL_TOKENS = {"unk_token": "<unk>", "bos_token": "<bos>", "eos_token": "<eos>", "pad_token": "<pad>"}
+FILES = ("tokenizer.json", "tokenizer_config.json")
+
+
+def save(tokenizer: Tokenizer, folder: Path) -> None:
+    """`save_pretrained` of transformers 5 writes a class name and merges that version 4 rejects."""
+    definition = json.loads(tokenizer.to_str())
+    definition["model"]["merges"] = [" ".join(pair) for pair in definition["model"]["merges"]]
+    config = {
+        "tokenizer_class": "PreTrainedTokenizerFast",
+        **SPECIAL_TOKENS,
+        "model_input_names": ["input_ids", "attention_mask"],
+        "clean_up_tokenization_spaces": False,
+        "split_special_tokens": True,  # a literal <eos> in a document is text
+    }
+    for name, content in zip(FILES, (definition, config)):
+        (folder / name).write_bytes(json.dumps(content, ensure_ascii=False, indent=1).encode())
+
+
+def load(path: Path) -> Tokenizer:
+    """A folder's `tokenizer.json`, or that file, set to count all of a text and nothing else."""
+    tokenizer = Tokenizer.from_file(str(path / FILES[0] if path.is_dir() else path))
+    tokenizer.encode_special_tokens = True
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return tokenizer

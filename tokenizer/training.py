@@ -1,0 +1,45 @@
+"""Byte-level BPE, trained on some of a corpus's documents."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from tokenizers import Tokenizer, pre_tokenizers, trainers
+
+from ..builder import recipe
+from ..builder.corpus import Corpus
+from ..builder.progress import track
+from .files import SPECIAL_TOKENS
+from .splitting import untrained
+from .superwords import add_superwords
+
+SUPERWORD_SAMPLE_MB = 40  # phrases seldom repeat, so the trainer holds nearly all that it is shown
+
+
+def train(corpus: Corpus, positions: np.ndarray, settings: recipe.Tokenizer) -> Tokenizer:
+    """`positions` come shuffled, so their head is a fair sample."""
+    across_words = int(settings.vocab_size * settings.superword_share) if settings.superwords else 0
+    tokenizer = untrained(settings.splitting)
+    trainer = trainers.BpeTrainer(
+        vocab_size=settings.vocab_size - across_words,
+        special_tokens=list(SPECIAL_TOKENS.values()),
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        show_progress=False,
+    )
+    sample = head(corpus, positions, settings.sample_mb)
+    tokenizer.train_from_iterator(_batches(corpus, sample), trainer)
+    tokenizer.encode_special_tokens = True  # a literal <eos> is text
+    if across_words:
+        add_superwords(tokenizer, _batches(corpus, head(corpus, sample, SUPERWORD_SAMPLE_MB)), settings.vocab_size)
+    return tokenizer
+
+
+def head(corpus: Corpus, positions: np.ndarray, megabytes: int) -> np.ndarray:
+    """The first documents, up to a size. 0 means all."""
+    sizes = corpus.sizes[positions]
+    return positions[np.cumsum(sizes) - sizes < megabytes * 1e6] if megabytes else positions
+
+
+def _batches(corpus: Corpus, positions: np.ndarray) -> Iterator[list[str]]:
+    runs = corpus.runs(np.sort(positions), 2 << 20)
+    for run in track(runs, "tokenizer", len(runs)):
+        yield corpus.take(run, ["text"])["text"].to_pylist()
