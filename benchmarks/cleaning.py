@@ -74,7 +74,13 @@ def figures(trial: Trial) -> Iterator[Figure]:
     rng = random.Random(0)
     shuffled = [" ".join(rng.sample(text.split(), len(text.split()))) for text in news]
     repeated = [" ".join([sentences(text)[0]] * 40) for text in repair(as_texts(news)).texts.to_pylist()]
-    for label, texts in (("Shuffled news", shuffled), ("One sentence 40 times", repeated)):
+    articles = [text.split() for text in trial.read("somali/wikipedia.parquet") if len(text.split()) >= 50]
+    junk = {
+        "Shuffled news": shuffled,
+        "Shuffled Wikipedia articles": [" ".join(rng.sample(article, len(article))) for article in articles],
+        "One sentence 40 times": repeated,
+    }
+    for label, texts in junk.items():
         yield f"{label} released", len(trial.survivors({"trial": texts}, [trial.wikipedia])["trial"]), len(texts)
 
     scrape = list({fold(text): text for text in trial.read("somali/news-scrape.txt.xz")}.values())

@@ -34,7 +34,7 @@ def write_corpus_release(
         shutil.copyfile(trained / name, release / "tokenizer" / name)
     corpus = outcome.corpus.with_notes({"n_tokens": np.load(trained / "counts.npy")})
     released = Counter(corpus.column("source").to_pylist())
-    inputs = [item | {"released": released[item["name"]]} for item in outcome.describe_inputs()]
+    inputs: list[dict[str, Any]] = [item | {"released": released[item["name"]]} for item in outcome.describe_inputs()]
     tags = Counter(corpus.column("dialect_tag").drop_null().to_pylist())
     tokenizer = json.loads((trained / "training.json").read_text())
     contents = {

@@ -45,7 +45,8 @@ def _data_problems(release: Path, manifest: Manifest) -> Iterator[str]:
     earlier_texts: set[bytes] = set()
     total = 0
     for split, declared in manifest["splits"].items():
-        rows, texts = 0, set()
+        rows = 0
+        texts: set[bytes] = set()
         for name in declared["files"]:
             with pq.ParquetFile(release / name) as file:
                 if not file.schema_arrow.equals(schema_of(manifest["columns"])):

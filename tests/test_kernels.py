@@ -64,10 +64,10 @@ def test_words_runs_and_sentences_of_tidy_text(texts):
 
 
 @given(BATCH)
-def test_tokens(texts):
-    found = hashing.tokens(batch_of(texts))
-    assert found.lengths.tolist() == [len(plain.tokens(text)) for text in texts]
-    assert same_pattern(found.values, [token for text in texts for token in plain.tokens(text)])
+def test_bare_words(texts):
+    found = hashing.bare_words(batch_of(texts))
+    assert found.lengths.tolist() == [len(plain.bare_words(text)) for text in texts]
+    assert same_pattern(found.values, [token for text in texts for token in plain.bare_words(text)])
 
 
 @given(TEXT, TEXT, st.integers(1, 4))

@@ -40,8 +40,8 @@ def add_superwords(tokenizer: Tokenizer, batches: Iterable[list[str]], vocab_siz
     tokenizer.model = models.BPE(vocab, list(dict.fromkeys(merges)))
 
 
-def _phrases(ids: list[int], phrase_numbers: list[int]) -> list[str]:
-    phrases: dict[int, list[str]] = {}
+def _phrases(ids: list[int], phrase_numbers: list[int | None]) -> list[str]:
+    phrases: dict[int | None, list[str]] = {}
     for number, phrase in zip(ids, phrase_numbers):
         phrases.setdefault(phrase, []).append(chr(PRIVATE_USE + number))
     return ["".join(tokens) for tokens in phrases.values() if len(tokens) > 1]

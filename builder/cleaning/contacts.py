@@ -51,7 +51,8 @@ def mask_urls(urls: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def mask_emails(text: str) -> str:
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for match in AT_AND_DOMAIN.finditer(text):
         mailbox = MAILBOX_REVERSED.match(text[done : match.start()][::-1])
         if mailbox and (mailbox[0][0] != " " or SPACED_AT.match(match[0])):  # "raac @bbc.somali" is a handle
@@ -63,7 +64,8 @@ def mask_emails(text: str) -> str:
 
 
 def mask_phones(text: str) -> str:
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for run in DIGIT_RUN.finditer(text):
         groups = [group.span() for group in DIGITS.finditer(text, *run.span())]
         for first, (start, _) in enumerate(groups):

@@ -36,7 +36,7 @@ def repair(texts: Texts) -> Repaired:
     lines = []
     for row, line, html in zip(rows, excerpts(texts, starts, ends), in_html):
         fixed, was_mojibake = _fix_line(line, html)
-        encoding[row] |= was_mojibake
+        encoding[row] |= was_mojibake and fixed != line
         changed[row] |= fixed != line
         lines.append(fixed)
     return Repaired(tidy(splice(texts, starts, ends, lines)), encoding, changed & ~encoding)

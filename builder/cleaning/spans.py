@@ -123,7 +123,7 @@ def _stands_alone(span: str, followers: list[str]) -> bool:
     if sum(map(_starts_anew, followers)) < 0.8 * len(followers):
         return False
     # A capital alone may be the name after a title. A line break or a word like "Waxaa" cannot.
-    if not closed and sum(map(_surely_starts_anew, followers)) < 0.1 * len(followers):
+    if not closed and sum(map(_surely_starts_anew, followers)) < max(3, 0.1 * len(followers)):
         return False
     context = 3 if closed else 1
     sequels = Counter(tuple(follower.split(None, context)[:context]) for follower in followers if follower.strip())
@@ -161,11 +161,11 @@ class Cutter:
         """The texts without the spans, and the numbers of the spans cut from each."""
         texts = as_texts(batch["text"])
         openings = self._openings(texts)
-        hits = openings.where(self.known[openings.values] > 0)
+        is_known = Ragged(self.known[openings.values] > 0, openings.bounds)
         cuts: list[list[int]] = [[] for _ in range(len(texts))]
-        rows, replacements = np.flatnonzero(hits.lengths), []
+        rows, replacements = np.flatnonzero(is_known.sums(is_known.values)), []
         for row, page in zip(rows, batch.select(["source", "site", "text"]).take(rows).to_pylist()):
-            found = set(hits.of(row).tolist())
+            found = set(openings.of(row)[is_known.of(row)].tolist())
             keys = [(opening, page["source"], site) for opening in found for site in {"", page["site"]}]
             text, cuts[row] = _cut(page["text"], [span for key in keys for span in self.spans.get(key, [])])
             replacements.append(text)

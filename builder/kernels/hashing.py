@@ -1,4 +1,4 @@
-"""Texts as sequences of 64-bit hashes: of words, of tokens, of sentences, and of n-grams of any of them."""
+"""Texts as sequences of 64-bit hashes: of words, of sentences, and of n-grams."""
 
 import unicodedata
 from functools import cache
@@ -11,7 +11,7 @@ from .texts import Ragged, Texts, decode, inlined, kernel, utf8
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 ZERO, ONE = np.uint64(0), np.uint64(1)
-SILENT, PUNCTUATION = -1, -2
+SILENT = -1
 APOSTROPHES = "'’‘ʼʻ´`"
 OPENING_WORDS = 6
 
@@ -27,19 +27,9 @@ def words(texts: Texts) -> Ragged:
     return Ragged(*_split(*utf8(lower_special_cases(texts)), lowering_table()))
 
 
-def tokens(texts: Texts) -> Ragged:
-    """A hash for each word and each punctuation mark, blind to case and apostrophes. Words have odd hashes."""
-    return Ragged(*_split(*utf8(texts), _token_table()))
-
-
 def bare_words(texts: Texts) -> Ragged:
-    """`tokens` without the punctuation."""
-    found = tokens(texts)
-    return found.where(is_word(found.values))
-
-
-def is_word(token_hashes: np.ndarray) -> np.ndarray:
-    return (token_hashes & ONE).astype(bool)
+    """A hash for each run of letters and digits, blind to case and apostrophes."""
+    return Ragged(*_split(*utf8(texts), _letter_table()))
 
 
 def ngrams(items: Ragged, n: int, pad: bool = False) -> Ragged:
@@ -54,19 +44,17 @@ def sentences(texts: Texts) -> Sentences:
 
 
 @cache
-def _token_table() -> np.ndarray:
+def _letter_table() -> np.ndarray:
     def meaning(char: str) -> int:
         if char in APOSTROPHES:
             return SILENT
-        if unicodedata.category(char)[0] in "LNM":
-            return ord(char.lower()[0])
-        return SPACE if char.isspace() else PUNCTUATION
+        return ord(char.lower()[0]) if unicodedata.category(char)[0] in "LNM" else SPACE
 
     return character_table(meaning)
 
 
 @inlined
-def extend(state: np.uint64, value: int) -> np.uint64:
+def extend(state: np.uint64, value: int | np.integer) -> np.uint64:
     return (state + np.uint64(value) + ONE) * MULTIPLIER
 
 
@@ -78,7 +66,7 @@ def _finish(state: np.uint64) -> np.uint64:
 
 @kernel
 def _split(data: np.ndarray, bounds: np.ndarray, table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    out = np.empty(len(data) + 1, np.uint64)
+    out = np.empty((len(data) + len(bounds)) // 2 + 1, np.uint64)
     out_bounds = np.zeros_like(bounds)
     size = 0
     for row in range(len(bounds) - 1):
@@ -87,13 +75,9 @@ def _split(data: np.ndarray, bounds: np.ndarray, table: np.ndarray) -> tuple[np.
             point, at = decode(data, at)
             meaning = table[np.uint64(point)] if point < TABLE_SIZE else point
             out[np.uint64(size)] = _finish(state)
-            if meaning >= 0:  # no branch on spaces: the processor cannot guess where words end
+            if meaning != SILENT:  # no branch on spaces: the processor cannot guess where words end
                 size += (meaning == SPACE) & (state != ZERO)
                 state = extend(state, meaning) & (np.uint64(meaning == SPACE) - ONE)
-            elif meaning == PUNCTUATION:
-                size += state != ZERO
-                out[size] = extend(ZERO, point) << ONE
-                size, state = size + 1, ZERO
         out[size] = _finish(state)
         size += state != ZERO
         out_bounds[row + 1] = size
@@ -147,7 +131,7 @@ def _sentences(data: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.nda
     for row in range(len(bounds) - 1):
         start, end = bounds[row], bounds[row + 1]
         while start < end:
-            at, state, previous = start, ZERO, 0
+            at, state, previous = start, ZERO, np.int64(0)
             while at < end:
                 byte = np.int64(data[np.uint64(at)])
                 after_letter = np.uint64(previous - ord("A")) < np.uint64(0x3A)

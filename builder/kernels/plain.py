@@ -22,10 +22,10 @@ def stretched_words(text: str, longest_run: int) -> list[str]:
     return [word for word in text.split() if re.search(rf"(.)\1{{{longest_run}}}", word)]
 
 
-def tokens(text: str) -> list[str]:
+def bare_words(text: str) -> list[str]:
     def spell(char: str) -> str:
         is_letter = unicodedata.category(char)[0] in "LNM" or ord(char) >= TABLE_SIZE
-        return char.lower()[0] if is_letter else f" {char} "
+        return char.lower()[0] if is_letter else " "
 
     return "".join(spell(char) for char in text if char not in APOSTROPHES).split()
 

@@ -18,7 +18,7 @@ class Counts:
         self.slots, self.counts = _fill(keys[wanted], counts[wanted])
 
     def __getitem__(self, hashes: np.ndarray) -> np.ndarray:
-        return _look_up(self.slots, self.counts, np.require(hashes, requirements="CW"))
+        return _look_up(self.slots, self.counts, np.require(hashes, requirements=("C", "W")))
 
 
 def distinct(items: Ragged) -> Ragged:

@@ -1,7 +1,7 @@
 """Arrow string arrays as kernels see them: one run of UTF-8 bytes, and the offsets that divide it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numba
 import numpy as np
@@ -12,7 +12,7 @@ kernel = numba.njit(cache=True, nogil=True)
 inlined = numba.njit(inline="always")
 
 TEXT = pa.large_string()
-Texts = pa.LargeStringArray
+Texts: TypeAlias = pa.LargeStringArray
 
 
 class Ragged(NamedTuple):
@@ -37,14 +37,11 @@ class Ragged(NamedTuple):
         totals[filled] = np.add.reduceat(weights, self.bounds[:-1][filled], dtype=np.float64)
         return totals
 
-    def where(self, mask: np.ndarray) -> "Ragged":
-        return Ragged(self.values[mask], np.append(0, np.cumsum(self.sums(mask))).astype(np.int64))
-
     def only(self, documents: np.ndarray) -> "Ragged":
         """Without the documents that a mask leaves out."""
         return Ragged(self.values[np.repeat(documents, self.lengths)], np.append(0, np.cumsum(self.lengths[documents])))
 
-    def of(self, document: int) -> np.ndarray:
+    def of(self, document: int | np.integer) -> np.ndarray:
         return self.values[self.bounds[document] : self.bounds[document + 1]]
 
     def to_arrow(self) -> pa.LargeListArray:
@@ -71,7 +68,7 @@ def from_utf8(data: np.ndarray | bytes, bounds: np.ndarray) -> Texts:
 
 
 @inlined
-def decode(data: np.ndarray, at: int) -> tuple[int, int]:
+def decode(data: np.ndarray, at: int) -> tuple[Any, int]:
     """The code point that starts at a byte, and where the next one starts."""
     lead = np.int64(data[np.uint64(at)])
     if lead < 0x80:

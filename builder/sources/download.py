@@ -34,8 +34,8 @@ def explained(what: str, way_out: str) -> Iterator[None]:
     try:
         yield
     except (httpx2.HTTPError, httpx2.InvalidURL, HFValidationError, OSError) as error:
-        is_status = isinstance(error, HfHubHTTPError)
-        cause = f"HTTP {error.response.status_code}" if is_status else str(error).split("\n")[0].rstrip(".")
+        cause = f"HTTP {error.response.status_code}" if isinstance(error, HfHubHTTPError) else str(error)
+        cause = cause.split("\n")[0].rstrip(".")
         raise SomaliWebError(f"Could not download {what} ({cause}). {way_out}") from None
 
 

@@ -48,7 +48,7 @@ class Source:
             if self.location.startswith(download.HUB):
                 return hub_files(self.location, bool(self.settings.format))
             urls = download.listed_urls(self.location)
-        paths = {}
+        paths: dict[str, Path] = {}
         for url in urls:
             with download.explained(url, f"Run again to resume. {way_out}"):
                 path = download.download(url, self.settings.sha256, self.settings.md5_beside)

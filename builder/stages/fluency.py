@@ -15,26 +15,25 @@ REPEAT_WORDS = 5
 
 
 class WordModel:
-    """Counts of the seed's tokens and of their adjacent pairs."""
+    """Counts of the seed's words and of their adjacent pairs. Punctuation is left out: it clings to a shuffled word."""
 
-    def __init__(self, tokens: Ragged) -> None:
-        self.total = max(len(tokens.values), 1)
-        self.tokens = Counts(tokens.values)
-        self.pairs = Counts(hashing.ngrams(tokens, 2).values)
+    def __init__(self, words: Ragged) -> None:
+        self.total = max(len(words.values), 1)
+        self.words = Counts(words.values)
+        self.pairs = Counts(hashing.ngrams(words, 2).values)
 
-    def measure(self, tokens: Ragged) -> tuple[np.ndarray, np.ndarray]:
+    def measure(self, words: Ragged) -> tuple[np.ndarray, np.ndarray]:
         """Each text's share of known words, and its mean log ratio of seen to expected counts over known pairs."""
-        counts = self.tokens[tokens.values].astype(np.float32)
-        is_word = hashing.is_word(tokens.values)
-        vocabulary = tokens.sums(is_word & (counts > 0)) / np.maximum(tokens.sums(is_word), 1)
-        # Token i pairs with token i + 1, unless it is the last of its text.
+        counts = self.words[words.values].astype(np.float32)
+        vocabulary = words.sums(counts > 0) / np.maximum(words.lengths, 1)
+        # Word i pairs with word i + 1, unless it is the last of its text.
         expected = counts * np.roll(counts, -1) / self.total
-        expected[tokens.bounds[1:][tokens.lengths > 0] - 1] = 0
+        expected[words.bounds[1:][words.lengths > 0] - 1] = 0
         seen = np.zeros_like(expected)
-        seen[:-1] = self.pairs[hashing.ngrams(Ragged(tokens.values, tokens.bounds[[0, -1]]), 2).values]
+        seen[:-1] = self.pairs[hashing.ngrams(Ragged(words.values, words.bounds[[0, -1]]), 2).values]
         is_known = expected > 0
-        known_pairs = tokens.sums(is_known)
-        order = tokens.sums(np.log((seen + 0.5) / (expected + 0.5)) * is_known) / np.maximum(known_pairs, 1)
+        known_pairs = words.sums(is_known)
+        order = words.sums(np.log((seen + 0.5) / (expected + 0.5)) * is_known) / np.maximum(known_pairs, 1)
         return vocabulary, np.where(known_pairs >= LEAST_EVIDENCE, order, np.nan)
 
 
@@ -64,9 +63,9 @@ class Fluency:
         typical = (round(float(np.nanmedian(signal)), 4) for signal in (vocabulary, order, disorder))
         return cls(WordModel(articles), *typical)
 
-    def score(self, tokens: Ragged) -> dict[str, np.ndarray]:
+    def score(self, words: Ragged) -> dict[str, np.ndarray]:
         """`vocabulary` and `word_order` are 1 for the typical article, and `word_order` is 0 once it is shuffled."""
-        vocabulary, order = self.model.measure(tokens)
+        vocabulary, order = self.model.measure(words)
         return {
             "vocabulary": vocabulary / self.typical_vocabulary,
             "word_order": (order - self.shuffled_order) / (self.typical_order - self.shuffled_order),

@@ -69,14 +69,13 @@ def _long_articles(seed: Corpus, min_words: int) -> Texts:
 def _calibrate(articles: Texts, recipe: Recipe) -> Fluency:
     texts = clean(articles, recipe.normalize)[0].unique()
     is_somali = [identify_with_cld2(text).somali >= SEED_SOMALI_SHARE for text in texts.to_pylist()]
-    return Fluency.calibrate(hashing.tokens(texts.filter(pa.array(is_somali, pa.bool_()))), recipe.seed)
+    return Fluency.calibrate(hashing.bare_words(texts.filter(pa.array(is_somali, pa.bool_()))), recipe.seed)
 
 
 def _score(known_grams: Counts, fluency: Fluency | None, excluded: ExcludedText, batch: pa.Table) -> Columns:
     texts = as_texts(batch["text"])
-    tokens = hashing.tokens(texts)
-    words = tokens.where(hashing.is_word(tokens.values))
-    signals = {**fluency.score(tokens), "repetition": repetition(words)} if fluency else {}
+    words = hashing.bare_words(texts)
+    signals = {**fluency.score(words), "repetition": repetition(words)} if fluency else {}
     return {
         "quality_score": pa.array([round(share, 4) for share in coverage(texts, known_grams).tolist()], pa.float64()),
         "quotes_excluded": excluded.quoted_in(words),

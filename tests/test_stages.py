@@ -1,0 +1,251 @@
+"""What the stages decide about whole documents."""
+
+import json
+import random
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from helpers import ARTICLES, SAMPLE, SEED, SMALL, build, document, reasons, released, removed, run, write_jsonl
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from somaliweb.builder import ingest
+from somaliweb.builder.corpus import Corpus, Runner, write_arrow
+from somaliweb.builder.errors import SomaliWebError
+from somaliweb.builder.kernels import plain
+from somaliweb.builder.plan import Plan
+from somaliweb.builder.recipe import load_recipe
+from somaliweb.builder.stages import near_dedup
+from somaliweb.builder.store import Store
+
+NEWS = [json.loads(line)["text"] for line in (SAMPLE / "news.jsonl").read_text("utf-8").splitlines()[-3:]]
+ENGLISH = (SAMPLE / "crawl.txt").read_text("utf-8").split("\n\n")[3]
+HEADLINE = "15 Askari oo lagu dilay dagaal ka dhacay Xuduudda"
+TITLE = "Madaxweynaha Jamhuuriyadda Federaalka Soomaaliya Mudane"
+BLESSING = "Alle ha u naxariisto, ehelkiisana samir iyo iimaan ha ka siiyo."
+
+
+@pytest.fixture
+def outcome(tmp_path):
+    def kept_texts(rows, changes=None):
+        plan = Plan.make(
+            load_recipe("default", SMALL | (changes or {})), [str(write_jsonl(tmp_path / "s.jsonl", rows))], str(SEED)
+        )
+        corpus = plan.run(Store(tmp_path / "work"), 1).corpus
+        return corpus.take(np.arange(len(corpus)), ["text"])["text"].to_pylist()
+
+    return kept_texts
+
+
+def clusters_of(texts, folder):
+    write_arrow(pa.table({"text": pa.array(texts, pa.large_string())}), folder / "texts.arrow")
+    return near_dedup.cluster(load_recipe().near_dedup, 0, Corpus.open([folder / "texts.arrow"]), Runner(folder))
+
+
+def test_other_languages_go_with_the_language_seen(tmp_path):
+    texts = [f"{NEWS[0][:120]} {ENGLISH}", " ".join(map(str, range(80))), NEWS[1]]
+    out = build(tmp_path / "out", write_jsonl(tmp_path / "s.jsonl", texts))
+    assert [(row["reason"], row["value"]) for row in removed(out)] == [("not_somali", "en"), ("not_somali", "un")]
+
+
+@pytest.mark.parametrize("quotation", ["الحمد لله رب العالمين الرحمن الرحيم", "الْحَمْدُ لِلَّهِ رَبِّ الْعَالَمِينَ الرَّحْمَٰنِ الرَّحِيمِ"])
+def test_a_sermon_with_a_third_in_arabic_stays(outcome, quotation):
+    words, rng = " ".join(NEWS).split(), random.Random(0)
+    parts = [words[at : at + 12] + rng.sample(quotation.split(), 6) for at in range(0, len(words), 12)]
+    assert len(outcome([" ".join(word for part in parts for word in part)], {"quality.cut": "calibrated"})) == 1
+
+
+@pytest.mark.parametrize("change", [str.upper, str.title, "3 < 4 {}".format, "\x90\ufffe {}".format])
+def test_case_and_stray_characters_do_not_matter(outcome, change):
+    assert len(outcome([change(text) for text in NEWS], {"quality.cut": "calibrated"})) == len(NEWS)
+
+
+def test_repetition_and_shuffling_go(tmp_path):
+    words = " ".join(NEWS).split()
+    texts = [
+        NEWS[0],
+        " ".join([plain.sentences(NEWS[1])[0]] * 40),
+        " ".join(random.Random(0).sample(words, len(words))),
+    ]
+    out = build(tmp_path / "out", write_jsonl(tmp_path / "s.jsonl", texts), quality__cut="calibrated")
+    assert reasons(out) == {"s:1": "repetitive", "s:2": "word_order"}
+
+
+@pytest.mark.parametrize(
+    "span", [HEADLINE, HEADLINE + "…", "La soco wararkeenna. Waxaan joognaa goob kasta iyo goor kasta."]
+)
+def test_a_span_that_unrelated_pages_repeat_is_cut(outcome, span):
+    pages = [(document(n), f"{'Waxaa la yiri ' * (n % 3 == 0)}{document(1000 + n)}") for n in range(30)]
+    assert outcome([f"{top} {span} {rest}" for top, rest in pages]) == [f"{top} {rest}" for top, rest in pages]
+
+
+def test_a_span_belongs_to_its_site(outcome):
+    rows = [{"url": "https://www.small.example/a", "text": f"{document(n)} {BLESSING}"} for n in range(12)]
+    rows += [{"url": "https://large.example/a", "text": f"{document(n)} {BLESSING * (n < 24)}"} for n in range(12, 400)]
+    kept = outcome(rows, {"normalize.span_min_share": 0.1})
+    assert [BLESSING in text for text in kept[:24]] == [False] * 12 + [True] * 12
+
+
+@pytest.mark.parametrize("case", [str, str.title, str.upper])
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Shirka {n} waxaa furay " + TITLE + " Xasan Cali oo hadlay.",
+        TITLE + " Xasan Cali ayaa {n} hadlay.",
+        TITLE + " Md. {name} ayaa hadlay.",
+        TITLE + " Dr {name} ayaa hadlay.",
+        "Waxaa dhintay {name}, " + BLESSING,
+    ],
+)
+def test_titles_and_blessings_inside_sentences_stay(outcome, sentence, case):
+    names = ARTICLES[1].title().split()
+    texts = [case(f"{document(n)} {sentence.format(n=n, name=names[n])} {document(1000 + n)}") for n in range(40)]
+    assert outcome(texts) == texts
+
+
+def test_a_reposted_story_survives_once_and_whole(outcome):
+    story = " ".join(ARTICLES[:3])
+    reposts = [f"{story} {document(n, sentences=1)}" for n in range(75)]
+    digests = [f"{document(n, sentences=40)} {story} {document(n + 50)}" for n in range(100, 115)]
+    kept = outcome(reposts + digests)
+    assert kept[0] in reposts and kept[1:] == digests
+
+
+def test_two_word_texts_are_not_each_others_copies(outcome):
+    texts = ["Soomaaliya dhexdeeda", "dowladda Soomaaliyeed"]
+    assert outcome(texts, {"normalize.min_words": 0}) == texts
+
+
+@pytest.mark.parametrize(("shared", "labels"), [(79, [0, 1]), (80, [0, 0]), (81, [0, 0])])
+def test_exact_jaccard_decides(tmp_path, shared, labels):
+    words = [f"eray{n}" for n in range(102)]
+    assert clusters_of([" ".join(words), " ".join(words[: shared + 2])], tmp_path).labels.tolist() == labels
+
+
+def test_clusters_equal_those_of_comparing_all_pairs(tmp_path):
+    rng, texts = random.Random(0), []
+    for number in range(200):
+        words = rng.choice(texts).split() if number % 4 else document(number, 12).split()
+        for _ in range(rng.randint(1, 8)):
+            words[rng.randrange(len(words))] = str(rng.random())
+        texts.append(" ".join(words))
+    expected = plain.clusters([plain.shingles(text, 3) for text in texts], 0.8)
+    assert 60 < len(set(expected)) < 180
+    assert clusters_of(texts, tmp_path).labels.tolist() == expected
+
+
+@pytest.mark.parametrize(("own_words", "survivors"), [(3, 1), (30, 20_000)])
+def test_template_floods(tmp_path, own_words, survivors):
+    template = [f"eray{n}" for n in range(100 - own_words)]
+    pages = [" ".join([*template, *(f"{page}-{n}" for n in range(own_words))]) for page in range(20_000)]
+    found = clusters_of(pages, tmp_path)
+    assert len(set(found.labels)) == survivors
+    assert bool(found.crowded_buckets) == (survivors > 1)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_copies_in_the_first_and_last_file(tmp_path, monkeypatch, workers):
+    monkeypatch.setattr(ingest, "SHARD_BYTES", 3000)
+    first = write_jsonl(tmp_path / "a.jsonl", [document(0) + " Haa.", document(1), *map(document, range(2, 30))])
+    last = write_jsonl(tmp_path / "z.jsonl", [document(0) + " Maya.", document(1) + " Haa.", document(1).upper()])
+    out = build(tmp_path / "out", first, last, "--workers", workers)
+    assert {row["id"]: row["kept_id"] for row in removed(out)} == {"z:2": "a:1", "a:1": "z:1", "z:0": "a:0"}
+    assert {row["id"]: row["cluster_size"] for row in released(out) if row["cluster_size"] > 1} == {"a:0": 2, "z:1": 3}
+    story = run("explain", out, "z:2")
+    assert all(part in story for part in ("exact_duplicate", "a:1 was removed by near_dedup", "z:1 was released in"))
+    assert "in place of 1: z:0" in run("explain", out, "a:0")
+    with pytest.raises(SomaliWebError, match="z:9 is neither"):
+        run("explain", out, "z:9")
+
+
+def test_excluded_text_is_matched_by_long_runs_and_whole_lines(tmp_path):
+    long, short = plain.sentences(ARTICLES[2])[1].split(), ARTICLES[3].split()[:9]
+    (tmp_path / "exam.txt").write_text(f"{' '.join(long)}\n{' '.join(short)}\nWaa run.\n")
+    quotes = [long[3:16], [word.upper() + "," for word in short], long[3:15], short[:8], ["Waa", "run."]]
+    texts = [f"{document(n)} Xx {' '.join(quote)} xx." for n, quote in enumerate(quotes)]
+    out = build(tmp_path / "out", write_jsonl(tmp_path / "s.jsonl", texts), "--exclude", tmp_path / "exam.txt")
+    assert reasons(out) == {"s:0": "excluded_text", "s:1": "excluded_text"}
+
+
+@pytest.mark.parametrize("recipe", ["default", "paper"])
+def test_endless_words_stall_nothing(tmp_path, recipe):
+    letters = "".join(random.Random(0).choices("".join(ARTICLES).replace(" ", ""), k=1_000_000)).replace(".", "a")
+    floods = [
+        letters,
+        "12" * 200_000,
+        "0 6 " * 20_000,
+        "a@" * 100_000,
+        "a." * 200_000,
+        "Home » " * 20_000,
+        "e\u0301\u0323" * 9999,
+    ]
+    texts = [f"{document(n, 40)} {flood}" for n, flood in enumerate(floods)]
+    out = build(
+        tmp_path / "out", write_jsonl(tmp_path / "s.jsonl", texts), "--recipe", recipe, language__min_confidence=0
+    )
+    assert len(released(out)) + len(removed(out)) == len(texts)
+
+
+def test_text_stays_text_in_the_report(tmp_path):
+    trap = "<script>alert(1)</script> {{ x }} qof@example.com"
+    texts = [trap, f"{trap} {document(0)}", f"{trap} {document(0)}"]
+    out = build(tmp_path / "out", write_jsonl(tmp_path / "s.jsonl", [{"id": "<b>", "text": text} for text in texts]))
+    report = (out / "report.html").read_text("utf-8")
+    assert report.count("&lt;script&gt;alert(1)&lt;/script&gt; {{ x }} &lt;EMAIL&gt;") == 3
+    assert "<script" not in report and "s:<b>" not in report
+
+
+def test_addresses_in_urls_are_masked(tmp_path):
+    row = {"url": "https://example.com/?to=qof%40example.com&a=1", "text": document(0)}
+    out = build(tmp_path / "out", write_jsonl(tmp_path / "s.jsonl", [row]))
+    assert released(out)[0]["url"] == "https://example.com/?to=<EMAIL>&a=1"
+
+
+def test_the_audit(tmp_path):
+    texts = [
+        document(0),
+        document(0).upper(),
+        document(1),
+        document(1) + " Haa.",
+        "goâ€™aan",
+        "“qof@example.com”",
+        ENGLISH,
+        "",
+    ]
+    sources = (
+        write_jsonl(tmp_path / "a.jsonl", texts),
+        write_jsonl(tmp_path / "b.jsonl", [texts[0], texts[2] + " Maya."]),
+    )
+    report = json.loads(run("audit", *sources, "--json"))
+    counts = dict.fromkeys(
+        ["empty", "exact_duplicates", "near_duplicates", "encoding_repairs", "typographic_changes"], 1
+    )
+    assert (counts | {"records": 8, "with_email": 1, "with_phone": 0}).items() <= report["sources"]["a"].items()
+    assert report["sources"]["a"]["languages"]["en"] == 1
+    assert report["overlap"][1] == {"source": "b", "also_in": "a", "exact": 1, "near": 2}
+    assert "1 (12.5%)" in run("audit", *sources)
+
+
+PIECES = st.text(st.characters()) | st.sampled_from([*NEWS, "\n", " ", "Read More", "@gmail.com", "+252 61", "&#0;"])
+
+
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(st.lists(PIECES, max_size=5).map("".join) | st.none(), max_size=12), st.sampled_from(["default", "paper"])
+)
+def test_any_input_is_divided_between_release_and_ledger(tmp_path, texts, recipe):
+    texts = [*texts, *(document(n) for n in range(len(texts) + 1))]
+    (tmp_path / "s.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+    changes = {
+        "normalize.min_words": 0,
+        "language.min_confidence": 0,
+        "quality.cut": "calibrated",
+        "quality.min_word_order": 0,
+    }
+    outcome = Plan.make(load_recipe(recipe, SMALL | changes), [str(tmp_path / "s.jsonl")], str(SEED)).run(
+        Store(tmp_path / "w"), 1
+    )
+    ids = [name for file in outcome.ledgers().values() for name in pq.read_table(file)["id"].to_pylist()]
+    assert sorted(ids + outcome.corpus.column("id").to_pylist()) == sorted(f"s:{n}" for n in range(len(texts)))
