@@ -146,6 +146,8 @@ def _map_shard(function: BatchFunction, folder: Path, numbered: tuple[int, Shard
         datasets.Dataset.from_file(str(file)).with_format("arrow").map(
             on_live_rows, batched=True, with_indices=True, cache_file_name=str(target), new_fingerprint=target.stem
         )
+    except ValueError as error:  # datasets' cleaning up after a full disk or Ctrl-C fails, and hides the cause
+        raise error.__context__ if isinstance(error.__context__, OSError | KeyboardInterrupt) else error from None
     finally:
         if bars_were_on:
             datasets.enable_progress_bars()

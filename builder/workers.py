@@ -32,7 +32,11 @@ def in_parallel(task: Callable[[Item], Result], items: Sequence[Item], workers: 
     waiting: deque[Future] = deque()
     try:
         for item in items[1:]:
-            waiting.append(pool.submit(_run, item))
+            _hold_interrupts(True)  # `submit` may start a worker, which inherits the hold until it is ready
+            try:
+                waiting.append(pool.submit(_run, item))
+            finally:
+                _hold_interrupts(False)
             if len(waiting) > 4 * workers:  # finished results must not pile up in memory
                 yield waiting.popleft().result()
         while waiting:
@@ -48,8 +52,14 @@ def in_parallel(task: Callable[[Item], Result], items: Sequence[Item], workers: 
 def _start_worker(task: Callable[[Any], Any]) -> None:
     global _task
     _task = task
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # end at Ctrl-C without a traceback
+    _hold_interrupts(False)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _hold_interrupts(hold: bool) -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK, {signal.SIGINT})
 
 
 def _exit_with_parent() -> None:

@@ -15,6 +15,7 @@ from ..builder.sources.files import CLUTTER, OUTPUT_MARKER
 from .manifest import MANIFEST, read_manifest
 
 LOCK = OUTPUT_MARKER + ".lock"
+REPLACED = ("release", "removed", "preview")
 
 
 @contextmanager
@@ -25,7 +26,7 @@ def claim(out: Path, inputs: Iterable[Path] = ()) -> Iterator[None]:
     out.mkdir(parents=True, exist_ok=True)
     if not (out / OUTPUT_MARKER).exists() and any(not CLUTTER.search(file.name) for file in out.iterdir()):
         raise SomaliWebError(f"--out {out} holds files that SomaliWeb did not write. Name a new or empty folder.")
-    replaced = [(out / name).resolve() for name in ("release", "removed", "preview", "work")]
+    replaced = [(out / name).resolve() for name in (*REPLACED, "work")]
     for path in inputs:
         if any(path.resolve().is_relative_to(folder) for folder in replaced):
             raise SomaliWebError(f"{path} is an input, and this run would replace it. Name another --out.")
@@ -36,20 +37,28 @@ def claim(out: Path, inputs: Iterable[Path] = ()) -> Iterator[None]:
     except Timeout:
         raise SomaliWebError(f"Another run is writing to {out}. Wait for it, or name another --out.") from None
     try:
-        _refuse_strangers(out / "release")
+        _refuse_strangers(out)
         yield
     finally:
         lock.release()
 
 
-def _refuse_strangers(release: Path) -> None:
-    """A release is replaced whole, which must not take a user's notes or `.git` with it."""
-    if not (release / MANIFEST).exists():
-        return
-    ours = {MANIFEST, *read_manifest(release)["files"]}
-    for file in release.rglob("*"):
-        if file.is_file() and file.relative_to(release).as_posix() not in ours and file.name != ".DS_Store":
-            raise SomaliWebError(f"{file} is not part of the release, and a new release would delete it. Move it out.")
+def _refuse_strangers(out: Path) -> None:
+    """These folders are replaced whole, which must not take a user's notes or `.git` with them."""
+    release = out / "release"
+    ours = (
+        {release / name for name in (MANIFEST, *read_manifest(release)["files"])}
+        if (release / MANIFEST).exists()
+        else set()
+    )
+    ours |= {
+        *out.glob("removed/[0-9]-*.parquet"),
+        *out.glob("preview/removed/[0-9]-*.parquet"),
+        out / "preview/report.html",
+    }
+    for file in (file for name in REPLACED for file in (out / name).rglob("*")):
+        if file.is_file() and file not in ours and file.name != ".DS_Store":
+            raise SomaliWebError(f"{file} is not known as part of a build, and this run would delete it. Move it out.")
 
 
 @contextmanager

@@ -100,7 +100,7 @@ def test_a_span_belongs_to_its_site(outcome):
     ],
 )
 def test_titles_and_blessings_inside_sentences_stay(outcome, sentence, case):
-    names = ARTICLES[1].title().split()
+    names = [f"{first}{last}" for first in ("Cabdi", "Nuur", "Xasan", "Cali", "Guu") for last in "aeiouynd"]
     texts = [case(f"{document(n)} {sentence.format(n=n, name=names[n])} {document(1000 + n)}") for n in range(40)]
     assert outcome(texts) == texts
 

@@ -125,7 +125,7 @@ def _records(rows: Iterator[Row], label: str, reading: Reading) -> Iterator[Reco
         yield Unreadable(own_id, fields.reason, f"{label} {unit} {number}", excerpt)
     if 2 * faults.total() > total:
         commonest = faults.most_common(1)[0][0]
-        if commonest == "no_text" and textless is not None:
+        if commonest == "no_text" and textless is not None and reading.format == "json":
             raise finder.missing(textless)
         way_out = "{setting}.encoding" if commonest == "bad_encoding" else "{setting}.format"
         raise Unfit(

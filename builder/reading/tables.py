@@ -63,7 +63,7 @@ def _quoted_rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[C
     def take() -> Iterator[str]:
         for numbered in lines:
             taken.append(numbered)
-            yield numbered[1]
+            yield numbered[1] if len(numbered[1]) < MOST_LINE_CHARACTERS else "\n"
 
     reader = csv.reader(take(), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
     while True:
@@ -78,7 +78,10 @@ def _quoted_rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[C
                     f"a quote opened in the row at line {taken[0][0]} is not closed properly ({error})"
                 ) from None
             cells = Fault("malformed", taken[0][1])
-        yield taken[0][0], Fault("too_large", taken[0][1]) if len(taken[0][1]) >= MOST_LINE_CHARACTERS else cells
+        yield (
+            taken[0][0],
+            Fault("too_large", taken[0][1]) if any(len(line) >= MOST_LINE_CHARACTERS for _, line in taken) else cells,
+        )
 
 
 def read_workbook(path: Path, finder: ColumnFinder) -> Iterator[Row]:
@@ -106,13 +109,14 @@ def read_workbook(path: Path, finder: ColumnFinder) -> Iterator[Row]:
 def _named(header: Sequence[str], rows: Iterable[Cells]) -> Iterator[Row]:
     if repeated := [name for name in header if name.strip() and header.count(name) > 1]:
         raise Unfit(f"two columns are called {repeated[0]}. Rename one")
+    names = [name.strip() for name in header]
     for number, cells in rows:
         if isinstance(cells, Fault):
             yield number, cells
         elif any(cell.strip() for cell in cells[len(header) :]):
             yield number, Fault("too_many_cells", ", ".join(cells))
-        elif any(map(str.strip, cells)) and cells != header:  # joined files repeat the header
-            yield number, dict(zip(header, cells + [""] * (len(header) - len(cells))))
+        elif any(stripped := [cell.strip() for cell in cells]) and stripped != names:  # joined files repeat the header
+            yield number, dict(zip(header, cells))
 
 
 def read_parquet(path: Path, finder: ColumnFinder) -> Iterator[Row]:

@@ -1,0 +1,231 @@
+"""Files as people save them."""
+
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from helpers import build, build_arguments, document, manifest, reasons, released, removed, run, write_jsonl
+from hypothesis import given
+from hypothesis import strategies as st
+from xopen import xopen
+
+from somaliweb.builder.errors import SomaliWebError
+from somaliweb.builder.reading import json_files
+from somaliweb.builder.reading.records import Record
+from somaliweb.builder.sources.catalogue import SourceSettings
+from somaliweb.builder.sources.source import resolve
+
+ROWS = [
+    {"id": "007", "text": 'Hay’adda ayaa tiri, "waa go’aan"; café.'},
+    {"id": "NA", "text": '"Waa run" ayuu yiri.'},
+    {"id": "3", "text": "Sadar koowaad\nsadar labaad"},
+    {"id": "null", "text": "NA"},
+]
+EXPECTED = [(row["id"], row["text"]) for row in ROWS]
+JSONL = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in ROWS)
+
+
+def table(delimiter=",", header=("id", "text")):
+    csv.writer(text := io.StringIO(), delimiter=delimiter, lineterminator="\n").writerows([header, *EXPECTED])
+    return text.getvalue()
+
+
+@pytest.fixture
+def read(tmp_path):
+    def records(name, content=None, **settings):
+        if content is not None:
+            (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        found = resolve(f"s={tmp_path / name}", {"s": SourceSettings(**settings)}).records()
+        return [(r.id, r.text.decode()) if isinstance(r, Record) else (r.reason, r.place) for r in found]
+
+    return records
+
+
+FILES = {
+    "a.jsonl": JSONL,
+    "A.JSONL": JSONL.replace("\n", "\n\n").replace('"text"', '"Text"'),
+    "array.json": json.dumps(ROWS, ensure_ascii=False),
+    "indented.json": json.dumps(ROWS, indent=2).replace('"text"', '"body"'),
+    "objects.json": "".join(json.dumps(row, indent=2) + "\n" for row in ROWS),
+    "a.csv": table(),
+    "semicolons.CSV": table(";", ("ID", " Content ")) + ";\n\n",
+    "a.tsv": table("\t"),
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("name", FILES)
+def test_the_same_rows_however_saved(read, name, line_end, encoding):
+    content = FILES[name].replace("\n", line_end).encode(encoding)
+    assert read(name, content) == EXPECTED
+    assert read(name, content * 2) == EXPECTED * 2
+
+
+def test_windows_1252_after_a_long_ascii_head(read):
+    assert read("a.jsonl", ('{"text": "waa"}\n' * 40_000 + JSONL).encode("cp1252"))[-4:] == EXPECTED
+
+
+def test_title_rows(read):
+    assert read("a.csv", "Warar, la soo ururiyay, 2024\ntext\n;\n" + table(";")) == EXPECTED
+
+
+def test_one_column_keeps_its_commas(read):
+    assert read("a.csv", 'text\nhal, laba; saddex\n"afar\nshan"\n') == [
+        (None, "hal, laba; saddex"),
+        (None, "afar\nshan"),
+    ]
+
+
+def test_tsv_without_quoting(read):
+    texts = ['"Waa run', "dhexe", 'dhammaad"', '"Haa" ayuu yiri']
+    content = "id\ttext\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(texts))
+    assert [text for _, text in read("a.tsv", content)] == texts
+
+
+def test_xlsx(read, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes"])
+    sheet = book.create_sheet()
+    for row in [["Warar"], [], ["id", "text"], *EXPECTED[:2], [], *EXPECTED[2:], [5, 12]]:
+        sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert read("a.xlsx") == [*EXPECTED, ("5", "12")]
+
+
+def test_values_are_read_as_written(read, tmp_path):
+    lines = ['{"id": 1, "url": null, "text": "a\u2028b\x85c"}', '{"id": "b", "url": "u", "text": "\\ud800x", "n": NaN}']
+    assert read("a.jsonl", "\n".join(lines)) == [("1", "a\u2028b\x85c"), ("b", "\ufffdx")]
+    assert [record.url for record in resolve(str(tmp_path / "a.jsonl")).records()] == [None, "u"]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.parquet"])
+@pytest.mark.parametrize("columns", [("text", "body"), ("qoraal", "cinwaan")])
+def test_an_unclear_text_column_is_asked_for(read, tmp_path, name, columns):
+    row = dict(zip(columns, ["hal", "laba"]))
+    pq.write_table(pa.Table.from_pylist([row]), tmp_path / "a.parquet")
+    write_jsonl(tmp_path / "a.jsonl", [row])
+    (tmp_path / "a.csv").write_text(",".join(columns) + "\nhal,laba\n")
+    with pytest.raises(SomaliWebError, match=f"{name}.*{', '.join(columns)}.*--set source.s.text_column"):
+        read(name)
+    assert read(name, text_column=columns[1]) == [(None, "laba")]
+
+
+def test_text_layouts(read, tmp_path):
+    (tmp_path / "folder").mkdir()
+    for name in ("folder/.hidden.txt", "folder/picture.png"):
+        (tmp_path / name).write_text("maya")
+    assert [text for _, text in read("folder/a.txt", "a\nb\n \nc\n")] == ["a\nb", "c"]
+    assert [text for _, text in read("folder/a.txt", layout="lines")] == ["a", "b", "c"]
+    assert read("folder") == read("folder/*a.txt") == [(None, "a\nb\n \nc")]
+    assert len(read("folder", layout="blank-lines")) == 2
+    (tmp_path / "folder" / "b.txt").write_text(f"{document(0)}\n\n{document(1)}")
+    printed = run(*build_arguments(tmp_path / "out", tmp_path / "folder"))
+    assert "2 records, read as text with one document a file" in printed and "picture.png" in printed
+
+
+def test_a_table_saved_as_txt_is_not_taken_for_prose(read):
+    with pytest.raises(SomaliWebError, match=r"source\.s\.format=csv"):
+        read("a.txt", table("\t").encode("utf-16"))
+    assert read("a.txt", format="csv") == EXPECTED
+
+
+def test_bad_records_go_to_the_ledger(tmp_path, capsys):
+    good = [json.dumps({"text": document(n)}).encode() for n in range(6)]
+    bad = [b'{"text": "jaran', b'{"text": null}', b'{"id": "x"}', b"7", b'{"text": "\xff"}']
+    (tmp_path / "s.jsonl").write_bytes(b"\n".join(good + bad))
+    (tmp_path / "empty.jsonl.gz").touch()
+    short = write_jsonl(tmp_path / "short.jsonl", ["Gaaban."])
+    out = build(tmp_path / "out", tmp_path / "s.jsonl", tmp_path / "empty.jsonl.gz", short, source__s__encoding="utf-8")
+    faults = ["malformed", "no_text", "no_text", "not_an_object", "bad_encoding"]
+    expected = [(fault, f"s.jsonl line {number}") for number, fault in enumerate(faults, 7)]
+    assert [(row["reason"], row["value"]) for row in removed(out) if row["stage"] == "read"] == expected
+    assert len(released(out)) == 6 and sum(manifest(out)["inputs"][0]["unreadable"].values()) == 5
+    assert "1 malformed, 2 no_text" in capsys.readouterr().err
+
+
+def test_bad_rows_of_a_table(read):
+    found = read("a.csv", table() + '5,"hal" laba\n6,a,b\n7\n')
+    assert found[4:] == [("malformed", "a.csv line 7"), ("too_many_cells", "a.csv line 8"), ("no_text", "a.csv line 9")]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.jsonl", "hal\nlaba\n" + JSONL[:60], "records cannot be read as json"),
+        ("a.json", json.dumps(ROWS)[:-20], "cut short"),
+        ("a.csv", 'id,text\n1,"furan\n2,b\n3,c\n', "line 2 is not closed"),
+        ("a.csv", "text,text\na,b\n", "two columns are called text"),
+        ("a.xlsx", JSONL, "cannot be read as xlsx"),
+        ("a.docx", JSONL, "unknown format"),
+        ("missing.jsonl", None, "no such file"),
+        ("*.jsonl", None, "no file matches"),
+    ],
+)
+def test_a_bad_file_is_named(read, name, content, message):
+    with pytest.raises(SomaliWebError, match=message) as error:
+        read(name, content)
+    assert name in str(error.value)
+
+
+@pytest.mark.parametrize("suffix", ["jsonl.gz", "jsonl.xz", "jsonl.bz2", "jsonl.zst", "parquet"])
+def test_a_truncated_file_gives_no_release(read, tmp_path, suffix):
+    path, rows = tmp_path / f"a.{suffix}", [{"text": document(n)} for n in range(600)]
+    if suffix == "parquet":
+        pq.write_table(pa.Table.from_pylist(rows), path)
+    else:
+        with xopen(path, "wt", threads=0) as file:
+            file.writelines(json.dumps(row) + "\n" for row in rows)
+    assert len(read(path.name.upper(), path.read_bytes())) == 600
+    path.write_bytes(path.read_bytes()[:-30])
+    with pytest.raises(SomaliWebError, match=f"{path.name} .*cut short"):
+        build(tmp_path / "out", path)
+    assert not (tmp_path / "out" / "release").exists()
+
+
+@given(st.lists(st.fixed_dictionaries({"text": st.text('a"\\[]{},\n')})), st.integers(1, 9))
+def test_json_arrays_split_alike_at_any_block_size(rows, size):
+    class Trickle(io.StringIO):
+        def read(self, _):
+            return super().read(size)
+
+    assert [json.loads(source) for _, source in json_files._values(Trickle(json.dumps(rows))) if source] == rows
+
+
+HUGE = {
+    "a.jsonl": ('{"text": "', 400, '"}\n{"text": "waa"}\n'),
+    "a.json": ('[{"text": "', 400, '"}, {"text": "waa"}]'),
+    "a.txt": ("", 400, "\n\nwaa\n"),
+    "a.csv": ("id,text\n1,", 400, "\n2,waa\n"),
+    "b.jsonl": ('{"text": "', 11, '"}\n{"text": "waa"}\n'),
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="RLIMIT_DATA covers all allocation only on Linux")
+@pytest.mark.parametrize("name", HUGE)
+def test_a_huge_document_is_passed_over_under_a_memory_cap(tmp_path, name):
+    before, megabytes, after = HUGE[name]
+    with xopen(tmp_path / f"{name}.zst", "wt", threads=0) as file:
+        file.writelines([before, *["waa " * 250_000] * megabytes, after])
+    code = f"""
+import re, resource
+from somaliweb.builder.sources.source import resolve
+used = int(re.search(r"VmData:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024
+resource.setrlimit(resource.RLIMIT_DATA, (used + 300_000_000,) * 2)
+huge, small = resolve({str(tmp_path / f"{name}.zst")!r}).records()
+assert (huge.reason, small.text) == ("too_large", b"waa")
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("layout", ["{}\n{}\n", "[{},{}]"])
+def test_deep_nesting(tmp_path, layout):
+    deep = '{"text": "waa", "a": ' + "[" * 10_000 + "]" * 10_000 + "}"
+    (tmp_path / "s.json").write_text(layout.format(deep, json.dumps({"text": document(0) + "[{" * 200})))
+    assert reasons(build(tmp_path / "out", tmp_path / "s.json")) == {"s:0": "too_deep"}
