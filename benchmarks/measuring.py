@@ -1,0 +1,49 @@
+"""The time, memory and disk that a command takes. Linux only."""
+
+import re
+import resource
+import subprocess
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float  # user and system, over all processes
+    memory: int  # peak private bytes, over all processes
+    disk: int  # peak bytes in the watched folder
+
+
+def measure(command: Sequence[str | Path], watched: Path) -> Cost:
+    before, started = _children_cpu(), time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    memory = disk = 0
+    while process.poll() is None:
+        with suppress(OSError):  # files and workers come and go
+            memory = max(memory, _private_memory(process.pid))
+            disk = max(disk, sum(file.stat().st_size for file in watched.rglob("*")) + _unnamed_files(process.pid))
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(0.5)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return Cost(time.perf_counter() - started, _children_cpu() - before, memory, disk)
+
+
+def _children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def _private_memory(pid: int) -> int:
+    """Anonymous memory, with pages that forked workers share counted once. Mapped files are not private."""
+    own = sum(map(int, re.findall(r"Pss_Anon:\s*(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text()))) * 1024
+    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    return own + sum(_private_memory(int(child)) for child in children)
+
+
+def _unnamed_files(pid: int) -> int:
+    unnamed = (fd.stat() for fd in Path(f"/proc/{pid}/fd").iterdir() if str(fd.readlink()).endswith("(deleted)"))
+    return sum({file.st_ino: file.st_size for file in unnamed}.values())

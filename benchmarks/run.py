@@ -1,0 +1,180 @@
+"""Speed, as ratios within one run: python -m benchmarks.run --help"""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import pyarrow as pa
+import typer
+
+from somaliweb.builder.corpus import Corpus, Runner, write_arrow
+from somaliweb.builder.ingest import documents_of, ingest
+from somaliweb.builder.kernels import plain
+from somaliweb.builder.recipe import load_recipe
+from somaliweb.builder.sources.source import resolve
+from somaliweb.builder.stages import near_dedup
+from somaliweb.builder.store import Store
+
+from . import plain_pipeline
+from .generate import generate, sources_in
+from .measuring import Cost, measure
+
+SOMALIWEB = [sys.executable, "-m", "somaliweb.cli"]
+SLICE_MB = 10
+PAPER_MB = 3000
+
+
+class Bench:
+    def __init__(self, data: Path, folder: Path) -> None:
+        self.data, self.folder = data, folder
+        self.seed = data / "somali" / "wikipedia.parquet"
+
+    def text(self, megabytes: int) -> tuple[Path, dict]:
+        """Generated once, and kept for later runs."""
+        folder = self.folder / f"text-{megabytes}"
+        if not (folder / "planted.json").exists():
+            somali = [text for file in sorted((self.data / "somali").iterdir()) for text in resolve(str(file)).texts()]
+            generate(
+                somali, resolve(str(self.data / "other-languages" / "news-gaz.jsonl.gz")).texts(), megabytes, folder
+            )
+        return folder, json.loads((folder / "planted.json").read_text())
+
+    def build(self, megabytes: int, workers: int, *options: str) -> tuple[Cost, float, float]:
+        """A build from nothing: its cost, its megabytes of input, and the share of documents kept."""
+        (folder, planted), out = self.text(megabytes), self.folder / "out"
+        shutil.rmtree(out, ignore_errors=True)
+        flores = self.data / "sentences" / "flores200_dataset.tar.gz"
+        references = ["--quality-seed", f"seed={self.seed}", "--exclude", str(flores)]
+        command = [*SOMALIWEB, "build", *sources_in(folder), *references, "--out", str(out), f"--workers={workers}"]
+        cost = measure([*command, *options], out / "work")
+        kept = json.loads(next(out.glob("work/quality/*/summary.json")).read_text())["output"]
+        steps = json.loads((out / "run.json").read_text())["steps"]
+        print("  seconds:", ", ".join(f"{name} {step['seconds']:.1f}" for name, step in steps.items()), file=sys.stderr)
+        shutil.rmtree(out)
+        return cost, planted["bytes"] / 1e6, kept / planted["documents"]
+
+    def slice(self) -> tuple[list[str], float]:
+        folder, planted = self.text(SLICE_MB)
+        return [text for source in sources_in(folder) for text in resolve(source).texts()], planted["bytes"] / 1e6
+
+
+def against_plain(bench: Bench, megabytes: int) -> Iterator[str]:
+    known = plain_pipeline.seed_grams(resolve(str(bench.seed)).texts())
+    bench.build(SLICE_MB, 1, "--until", "quality")  # compiles the kernels
+    started = time.process_time()
+    texts, size = bench.slice()
+    plain_pipeline.run(texts, known)
+    baseline = (time.process_time() - started) / size
+    yield f"plain stages 1-5 on {size:.0f} MB: {baseline:.2f} CPU s/MB"
+    for workers in (1, 2):
+        cost, size, kept = bench.build(megabytes, workers, "--until", "quality")
+        yield (
+            f"default stages 1-5 on {size:.0f} MB, {workers} workers: {cost.cpu / size:.4f} CPU s/MB, "
+            f"{baseline * size / cost.cpu:.1f} times less; {cost.wall:.0f} s; {kept:.1%} kept"
+        )
+
+
+def timed_clusters(corpus: Corpus, scratch: Path) -> tuple[np.ndarray, float]:
+    started = time.process_time()
+    labels = near_dedup.cluster(load_recipe().near_dedup, 0, corpus, Runner(scratch)).labels
+    return labels, time.process_time() - started
+
+
+def corpus_of(texts: Sequence[str], scratch: Path) -> Corpus:
+    write_arrow(pa.table({"text": pa.array(texts, pa.large_string())}), path := scratch / f"{time.time_ns()}.arrow")
+    return Corpus.open([path])
+
+
+def deduplication(bench: Bench, megabytes: int, datatrove: Path | None, scratch: Path) -> Iterator[str]:
+    timed_clusters(corpus_of(["waa la soo diyaariyay"] * 2, scratch), scratch)  # loads the kernels
+    folder, planted = bench.text(megabytes)
+    corpus = documents_of([ingest(resolve(source), "source", Store(scratch)) for source in sources_in(folder)])
+    labels, cpu = timed_clusters(corpus, scratch)
+    rate = cpu / planted["bytes"] * 1e6
+    texts, rows = corpus.stored["text"], {name: row for row, name in enumerate(corpus.column("id").to_pylist())}
+
+    def shingles(row: int) -> set:
+        return plain.shingles(texts[row].as_py(), 3)
+
+    pairs = [(rows[copy], rows[original]) for copy, original in planted["near"]]
+    found = [
+        labels[one] == labels[other] for one, other in pairs if plain.jaccard(shingles(one), shingles(other)) >= 0.8
+    ]
+    clusters = defaultdict(list)
+    for row in np.flatnonzero(np.bincount(labels)[labels] > 1):
+        clusters[labels[row]].append(row)
+    false = sum(any(plain.clusters(list(map(shingles, members)), 0.8)) for members in clusters.values())
+    yield f"near_dedup: {rate:.4f} CPU s/MB; found {sum(found):,} of {len(found):,} planted pairs at 0.8 or more"
+    yield f"near_dedup: {false} of {len(clusters):,} clusters rest on a link under 0.8"
+    if datatrove:
+        sample, size = bench.slice()
+        (scratch / "slice").mkdir()
+        (scratch / "slice" / "a.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in sample))
+        command = [datatrove, Path(__file__).with_name("datatrove_minhash.py"), scratch / "slice", scratch / "theirs"]
+        theirs = float(subprocess.check_output(command, stderr=subprocess.DEVNULL).split()[-1]) / size
+        yield f"datatrove MinHash on {size:.0f} MB: {theirs:.2f} CPU s/MB, {theirs / rate:.0f} times ours"
+
+
+def floods(scratch: Path) -> Iterator[str]:
+    for label, own in (("one template", 6), ("70% shared", 90)):
+        template = " ".join(f"eray{n}" for n in range(300 - own))
+        pages = [" ".join([template, *(f"{page}-{n}" for n in range(own))]) for page in range(200_000)]
+        costs = [timed_clusters(corpus_of(pages[:size], scratch), scratch)[1] for size in (2_000, 20_000, 200_000)]
+        yield (
+            f"flood, {label}: {costs[1]:.2f} CPU s for 20,000 pages, {costs[1] / costs[0]:.1f} times that for 2,000; "
+            f"200,000 cost {costs[2] / costs[1]:.1f} times more again"
+        )
+
+
+def start_up() -> Iterator[str]:
+    def fastest(command: Sequence[str]) -> float:
+        return min(timeit.repeat(lambda: subprocess.check_output(command), number=1, repeat=5))
+
+    ours, theirs = fastest([*SOMALIWEB, "--help"]), fastest([sys.executable, "-c", "import datasets"])
+    yield f"--help: {ours:.2f} s, {ours / theirs:.2f} of `import datasets`"
+
+
+def whole_builds(bench: Bench, megabytes: int) -> Iterator[str]:
+    for size, workers in ((megabytes, 2), (PAPER_MB, 2), (PAPER_MB, 1)):
+        cost, real_size, _ = bench.build(size, workers)
+        yield (
+            f"whole build of {real_size:.0f} MB, {workers} workers: {cost.wall:.0f} s, {cost.cpu / real_size:.4f} CPU s/MB, "
+            f"{cost.memory / 1e9:.2f} GB private, work files {cost.disk / real_size / 1e6:.2f} times the text"
+        )
+
+
+def main(
+    data: Annotated[Path, typer.Option(envvar="SOMALIWEB_TEST_DATA", help="Real text; see docs/development.md.")],
+    megabytes: int = 300,
+    folder: Annotated[Path, typer.Option(help="Keeps the generated text.")] = Path("build/bench"),
+    datatrove: Annotated[Path | None, typer.Option(help="A Python that has datatrove.")] = None,
+    full: Annotated[
+        bool, typer.Option("--full", help="Whole builds at the paper's scale instead; 15 GB of disk.")
+    ] = False,
+) -> None:
+    bench = Bench(data, folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as name:
+        scratch = Path(name)
+        parts = [
+            against_plain(bench, megabytes),
+            deduplication(bench, megabytes, datatrove, scratch),
+            floods(scratch),
+            start_up(),
+        ]
+        for part in [whole_builds(bench, megabytes)] if full else parts:
+            for line in part:
+                print(line, flush=True)
+
+
+if __name__ == "__main__":
+    typer.run(main)
