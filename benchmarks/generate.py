@@ -26,7 +26,7 @@ DOCUMENTS_PER_MB = 1_372_052 / 3000
 FILES = {
     "wikipedia-so": ("wikipedia.parquet", 0.0066, 330),
     "cc100-so": ("so.txt.xz", 0.289, 210),
-    "hplt2-so": ("1.jsonl.zst", 0.7044, 420),
+    "hplt2-so": ("1.jsonl.zst", 0.7044, 443),
 }
 LANES, WORDS_PER_LINE, SITES = 2000, 45, 500
 

@@ -110,7 +110,7 @@ def deduplication(bench: Bench, megabytes: int, datatrove: Path | None, scratch:
         labels[one] == labels[other] for one, other in pairs if plain.jaccard(shingles(one), shingles(other)) >= 0.8
     ]
     clusters = defaultdict(list)
-    for row in np.flatnonzero(np.bincount(labels)[labels] > 1):
+    for row in np.flatnonzero(np.bincount(labels)[labels] > 1).tolist():
         clusters[labels[row]].append(row)
     false = sum(any(plain.clusters(list(map(shingles, members)), 0.8)) for members in clusters.values())
     yield f"near_dedup: {rate:.4f} CPU s/MB; found {sum(found):,} of {len(found):,} planted pairs at 0.8 or more"
@@ -147,7 +147,8 @@ def whole_builds(bench: Bench, megabytes: int) -> Iterator[str]:
     for size, workers in ((megabytes, 2), (PAPER_MB, 2), (PAPER_MB, 1)):
         cost, real_size, _ = bench.build(size, workers)
         yield (
-            f"whole build of {real_size:.0f} MB, {workers} workers: {cost.wall:.0f} s, {cost.cpu / real_size:.4f} CPU s/MB, "
+            f"whole build of {real_size:.0f} MB, {workers} workers: {cost.wall:.0f} s, "
+            f"{cost.cpu / real_size:.4f} CPU s/MB, "
             f"{cost.memory / 1e9:.2f} GB private, work files {cost.disk / real_size / 1e6:.2f} times the text"
         )
 

@@ -21,28 +21,33 @@ class Guess(NamedTuple):
     somali: float  # CLD2's share of Somali text, or langdetect's probability
 
 
-def identify_with_cld2(text: str) -> Guess:
+def identify_with_cld2(text: str | bytes) -> Guess:
+    """UTF-8 bytes save CLD2 a conversion."""
     shares = _cld2_shares(text)
-    if "so" in shares and not ARABIC_SCRIPT.isdisjoint(shares):
+    if "so" in shares and len(shares) > 1 and sum(shares.get(code, 0) for code in ARABIC_SCRIPT) >= 0.05:
         # CLD2 weighs bytes, and vowelled Arabic has four to a letter. Weigh quotations by their words instead.
-        rest, quoted_words = ARABIC_WORD.subn("", text)
+        rest, quoted_words = ARABIC_WORD.subn("", _decoded(text))
         quoted = quoted_words / max(quoted_words + len(rest.split()), 1)
         shares = {"ar": quoted} | {code: share * (1 - quoted) for code, share in _cld2_shares(rest).items()}
     return Guess(max(shares, key=shares.__getitem__, default=UNKNOWN), shares.get("so", 0.0))
 
 
-def _cld2_shares(text: str) -> dict[str, float]:
+def _cld2_shares(text: str | bytes) -> dict[str, float]:
     try:
         details = pycld2.detect(text, isPlainText=True)[2]  # as HTML, one "<" would hide the rest
     except pycld2.error:
-        details = pycld2.detect(REFUSED_BY_CLD2.sub(" ", text), isPlainText=True)[2]
+        details = pycld2.detect(REFUSED_BY_CLD2.sub(" ", _decoded(text)), isPlainText=True)[2]
     return {code: percent / 100 for _, code, percent, _ in details if code != UNKNOWN}
 
 
-def identify_with_langdetect(text: str, seed: int = 0) -> Guess:
+def _decoded(text: str | bytes) -> str:
+    return text.decode() if isinstance(text, bytes) else text
+
+
+def identify_with_langdetect(text: str | bytes, seed: int = 0) -> Guess:
     detector = _langdetect_factory().create()
     detector.seed = seed
-    detector.append(text[:2000])
+    detector.append(_decoded(text)[:2000])
     try:
         odds = {guess.lang: guess.prob for guess in detector.get_probabilities()}
     except LangDetectException:

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from . import ledger
 from .corpus import Corpus, write_arrow
 from .errors import SomaliWebError
+from .kernels.texts import from_utf8
 from .progress import track
 from .reading.lines import FAULTS
 from .reading.records import Record, Unreadable
@@ -68,12 +70,11 @@ def _copy(source: Source, folder: Path) -> None:
 
     def write_shards() -> Iterator[pa.Table]:
         for number, run in enumerate(track(_runs(source), f"reading {source.name}")):
-            good = [(name, source.name, *record[1:]) for name, record in run if isinstance(record, Record)]
+            good = [(name, record) for name, record in run if isinstance(record, Record)]
             bad = [(name, record) for name, record in run if isinstance(record, Unreadable)]
             if good:
-                table = pa.table(list(zip(*good)), schema=SCHEMA)
-                write_arrow(table, folder / f"{number:06}.arrow")
-                facts["bytes"] += sum(map(len, (row[3] for row in good)))
+                write_arrow(_documents(source.name, good), folder / f"{number:06}.arrow")
+                facts["bytes"] += sum(len(record.text) for _, record in good)
             facts["records"] += len(run)
             if bad:
                 unreadable.update(record.reason for _, record in bad)
@@ -83,6 +84,13 @@ def _copy(source: Source, folder: Path) -> None:
 
     ledger.write_ledger(write_shards(), FAULTS, folder / "removed.parquet")
     (folder / "facts.json").write_text(json.dumps(facts))
+
+
+def _documents(source: str, named: list[tuple[str, Record]]) -> pa.Table:
+    ids, records = zip(*named)
+    _, urls, texts, stated_sources, stated_scores = zip(*records)
+    text = from_utf8(b"".join(texts), np.cumsum([0, *map(len, texts)]))
+    return pa.table([ids, [source] * len(ids), urls, text, stated_sources, stated_scores], schema=SCHEMA)
 
 
 def _runs(source: Source) -> Iterator[list[tuple[str, Record | Unreadable]]]:

@@ -1,5 +1,6 @@
 """The `somaliweb` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import gc
 import os
 import sys
 
@@ -23,12 +24,16 @@ for command in (
 
 def main() -> None:
     os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")  # or it warns that torch is missing
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we do no linear algebra, and idle threads spin
+    gc.set_threshold(100_000)  # imports and readers make many objects and few cycles
     try:
         app()
     except SomaliWebError as error:
         _fail(str(error))
     except OSError as error:
         _fail(f"{error}. Once that is mended, run again: finished work is kept.")
+    finally:
+        gc.freeze()  # the last collection would walk everything, for nothing
 
 
 def _fail(message: str) -> None:

@@ -17,6 +17,7 @@ TEXT = st.lists(st.sampled_from(AWKWARD) | st.characters(codec="utf-8"), max_siz
 BATCH = st.lists(TEXT, max_size=5)
 ODD = sorted({char for char in badness.BADNESS_RE.pattern if not char.isascii()})
 DAMAGE = ["&amp;", "&#39;", "&", ";", "<", "\n", "\r", " ", "a", "â€™", "Ã©", "’", "“", "ﬁ", "Ａ", "\x1b[0m", "ᄀ", "ᅡ"]
+DAMAGE += [" waa dal weyn oo qurux badan. ", " a a a a a a a a a a ", " ~^~ ", "Ã ", "Â ", "＆", "amp;", "\x1b["]
 DAMAGED = st.lists(st.sampled_from(DAMAGE) | st.sampled_from(ODD) | TEXT, max_size=8).map("".join)
 
 
@@ -116,3 +117,9 @@ def test_a_cut_leaves_tidy_text(text, start, length):
     text = plain.collapse(text)
     pieces = [text[:start], text[start + length :]]
     assert rejoin(pieces) == plain.collapse(" ".join(pieces))
+
+
+@given(BATCH)
+def test_rows_with(texts):
+    found = characters.rows_with(batch_of(texts), "aé…😀")
+    assert found.tolist() == [row for row, text in enumerate(texts) if set(text) & set("aé…😀")]

@@ -7,26 +7,28 @@ import phonenumbers
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..kernels.characters import rows_with_digits
 from ..kernels.texts import Texts, edit, matching
 
-AT_IN_WORDS = r"[\[(](?:at|AT)[\])]"
+AT_IN_WORDS = r"\[(?i:at)\]|\((?i:at)\)"
 MAIL_HOSTS = "(?i:gmail|hotmail|yahoo|outlook|icloud|aol)"
 DOMAIN = r"[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}\.[^\W\d_]{2,24}"
 # Starts at the @, which `re` finds quickly; the name before it is taken afterwards.
 AT_AND_DOMAIN = re.compile(
-    rf"@{DOMAIN}|@ ?{MAIL_HOSTS}(?: ?[.,] ?(?i:com|co\.uk)\b|\.\w+|\b)|{AT_IN_WORDS} ?{DOMAIN}",
+    rf"@{DOMAIN}|@ ?{MAIL_HOSTS}(?: ?[.,] ?(?i:com|co\.uk)\b|\.\w+|\b)|(?:{AT_IN_WORDS}) ?{DOMAIN}",
 )
 MAILBOX_REVERSED = re.compile(r" ?[\w.%+-]*\w")
 SPACED_AT = re.compile(rf"{AT_IN_WORDS}|@ ?{MAIL_HOSTS}")
 
-DIGIT_RUN = re.compile(r"[0-9](?:[ .()–-]{0,3}[0-9]){6,}+")
+NEXT_DIGIT = "(?:[ .()–-]{0,3}[0-9])"
+DIGIT_RUN = re.compile(f"[0-9]{NEXT_DIGIT}{{6,}}+")
 DIGITS = re.compile("[0-9]+")
 PLUS = re.compile(r"\(?\+ ?\(?$")
-CUE = re.compile(
-    r"\b(?:tel+|t[ae]le+[fp]h?o+n\w*|t[ae]le+fan\w*|phone|mobile?|mobayl\w*|fax|whatsapp\w*|wac|call|zaad|evc)\b"
-    r"(?:\W{1,3}(?:no|nr|number\w*|[ln]ambar\w*|waa|plus))?\W{0,4}$",
-    re.IGNORECASE,
+CUE_WORDS = (
+    r"(?i:\b(?:tel+|t[ae]le+[fp]h?o+n\w*|t[ae]le+fan\w*|phone|mobile?|mobayl\w*|fax|whatsapp\w*|wac|call|zaad|evc)"
+    r"(?:\W{1,3}(?:no|nr|number\w*|[ln]ambar\w*|waa|plus))?\W{0,4})"
 )
+CUE = re.compile(CUE_WORDS + "$")
 DATE_OR_YEARS = re.compile(
     r"\b(?:\d\d?([.-])\d\d?\1(?:19|20)\d\d|(?:19|20)\d\d(?:[.-]\d\d?[.-]\d\d?| ?[–-] ?(?:19|20)\d\d))\b"
 )
@@ -34,14 +36,19 @@ PART_OF_SOMETHING_ELSE = re.compile(r"(?:[$€£] ?|\d[.,]|ISBN\W{0,2}|(?:://|ww
 GROUPED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[ .]\d{3})+")
 UNIT = re.compile(r"[.,]\d{1,3}\b|-?(?:kii|ka|aad)\b| ?(?:%|\$|(?:shilin|sh\b|doo?ll?ar|usd|qof|ruux|km)\w*)", re.I)
 NORTH_AMERICAN = re.compile(r"(?:1[ -])?\d{3}(?:\) ?|[.-])\d{3}[ .-]\d{4}")
+# How a number starts and how long it is, loosely: lists of years and amounts seldom pass.
+PHONE_SHAPE = rf"0{NEXT_DIGIT}{{8}}|252{NEXT_DIGIT}{{9}}|(?:[67][0-9]|90)(?:[ -]?[0-9]){{7}}\b|{NORTH_AMERICAN.pattern}"
+MAY_HOLD_PHONE = rf"(?:\+ ?\(?|{CUE_WORDS})[0-9]{NEXT_DIGIT}{{6}}|(?:^|[^0-9])(?:{PHONE_SHAPE})"
+LOOKS_LIKE_PHONE = re.compile(PHONE_SHAPE)
 HOME_REGIONS = ("SO", "KE", "ET", "GB")  # where Somalis write a number with a leading 0 and no country code
 MOST_GROUPS = 8
 
 
 def mask_contacts(texts: Texts) -> tuple[Texts, np.ndarray, np.ndarray]:
     """The masked texts, which of them had an address, and which a phone number."""
-    texts, had_email = edit(texts, matching(texts, f"@|{AT_IN_WORDS}"), mask_emails)
-    texts, had_phone = edit(texts, matching(texts, "[0-9](?:[ .()–-]{0,3}[0-9]){6}"), mask_phones)
+    texts, had_email = edit(texts, matching(texts, "@", r"\[(?i:at)\]", r"\((?i:at)\)"), mask_emails)
+    numeric = rows_with_digits(texts, 7, within=26)
+    texts, had_phone = edit(texts, numeric[matching(texts.take(numeric), MAY_HOLD_PHONE)], mask_phones)
     return texts, had_email, had_phone
 
 
@@ -69,24 +76,23 @@ def mask_phones(text: str) -> str:
     for run in DIGIT_RUN.finditer(text):
         groups = [group.span() for group in DIGITS.finditer(text, *run.span())]
         for first, (start, _) in enumerate(groups):
-            ends = [end for _, end in groups[first : first + MOST_GROUPS] if end - start >= 7]
-            if start < done or not ends:
-                continue
             before = text[max(start - 60, done) : start]
-            if end := _end_of_phone(text, before, start, ends):
+            if start >= done and (end := _end_of_phone(text, before, groups[first : first + MOST_GROUPS])):
                 prefix = PLUS.search(before) or (")" in text[start:end] and re.search(r"\($", before))
                 pieces += text[done : start - (len(prefix[0]) if prefix else 0)], "<PHONE>"
                 done = end
     return "".join([*pieces, text[done:]])
 
 
-def _end_of_phone(text: str, before: str, start: int, ends: list[int]) -> int | None:
+def _end_of_phone(text: str, before: str, groups: list[tuple[int, int]]) -> int | None:
     """Prefer the shortest reading that is a real number: a year or a second number may follow it."""
+    start = groups[0][0]
     plus = bool(PLUS.search(before[-4:]))
-    cued = bool(CUE.search(before[-30:]))
-    if not plus and not cued and text[start] not in "02679" and not NORTH_AMERICAN.match(text, start):
+    cued = not before[-2:-1].isdigit() and bool(CUE.search(before[-30:]))
+    if not (plus or cued or LOOKS_LIKE_PHONE.match(text, start)):
         return None
-    readings = [(end, text[start:end]) for end in ends if plus or not DATE_OR_YEARS.search(text[start:end])]
+    readings = [(end, text[start:end]) for _, end in groups if end - start >= 7]
+    readings = [(end, written) for end, written in readings if plus or not DATE_OR_YEARS.search(written)]
     for end, written in readings:
         digits = "".join(DIGITS.findall(written))
         if plus or digits.startswith("00"):
@@ -110,10 +116,10 @@ def _is_stem(text: str, end: int, digits: str) -> bool:
 def _is_local(written: str, digits: str, before: str) -> bool:
     if digits.startswith("252") and len(digits) == 12:
         return not digits.endswith("000000") and _is_valid("+" + digits, None)
-    if PART_OF_SOMETHING_ELSE.search(before):
+    if not 9 <= len(digits) <= 11 or PART_OF_SOMETHING_ELSE.search(before):
         return False
     if digits.startswith("0"):
-        return len(digits) in (10, 11) and written[1] not in ".-" and any(_is_valid(digits, r) for r in HOME_REGIONS)
+        return len(digits) > 9 and written[1] not in ".-" and any(_is_valid(digits, home) for home in HOME_REGIONS)
     if NORTH_AMERICAN.fullmatch(written):
         return _is_valid(digits, "US")
     is_amount = digits.endswith("000") or GROUPED_THOUSANDS.fullmatch(written) or re.search(r"\d $", before)

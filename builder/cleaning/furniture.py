@@ -17,7 +17,8 @@ def _any_of(*kinds: str) -> str:
     return "(?:" + "|".join(map(re.escape, sorted(spellings, key=lambda form: (-len(form), form)))) + ")"
 
 
-ANY_MARKER = _any_of("links", "breadcrumbs", "bylines", "buttons")
+MARKER = re.compile(_any_of("links", "breadcrumbs", "bylines", "buttons")[:-1] + "|sii akhri)")
+LONGEST_ELLIPSIS = len("[...] ")
 LINK = _any_of("links")
 WORD = r"[^\s]++"
 NAME = r"[A-Z][^\s]*+"
@@ -37,4 +38,14 @@ FURNITURE = re.compile(
 
 
 def cut_furniture(texts: Texts) -> tuple[Texts, np.ndarray]:
-    return edit(texts, matching(texts, ANY_MARKER + "|sii akhri"), lambda text: rejoin(FURNITURE.split(text)))
+    return edit(texts, matching(texts, MARKER.pattern), _without_furniture)
+
+
+def _without_furniture(text: str) -> str:
+    pieces, done = [], 0
+    for marker in MARKER.finditer(text):  # FURNITURE is slow, so it is tried only here
+        starts = range(max(marker.start() - LONGEST_ELLIPSIS, done), marker.start() + 1)
+        if found := next(filter(None, (FURNITURE.match(text, start) for start in starts)), None):
+            pieces.append(text[done : found.start()])
+            done = found.end()
+    return rejoin([*pieces, text[done:]])

@@ -1,16 +1,17 @@
 """Kernels that work a character at a time. What a character means comes from a table, by code point."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 
-from .texts import Texts, decode, edit, from_utf8, inlined, kernel, matching, utf8
+from .texts import Texts, decode, edit, from_utf8, inlined, kernel, utf8
 
 TABLE_SIZE = 0x20000  # later planes hold no letter case, no white space and no punctuation
 SPACE, NEWLINE = ord(" "), ord("\n")
 LINE_BREAKS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"  # those of str.splitlines()
 HARMLESS, SUSPECT_IN_PAIRS, SUSPECT = range(3)
+Ranges = tuple[np.ndarray, np.ndarray]  # starts and ends
 
 
 def character_table(meaning: Callable[[str], int]) -> np.ndarray:
@@ -24,7 +25,7 @@ def lowering_table() -> np.ndarray:
 
 def lower_special_cases(texts: Texts) -> Texts:
     """`str.lower` turns İ into two characters and Σ by its neighbours, which no table can."""
-    return edit(texts, np.union1d(matching(texts, "İ"), matching(texts, "Σ")), str.lower)[0]
+    return edit(texts, rows_with(texts, "İΣ"), str.lower)[0]
 
 
 def fold(texts: Texts) -> Texts:
@@ -42,14 +43,40 @@ def count_words(texts: Texts) -> np.ndarray:
     return _count_words(*utf8(texts))
 
 
-def suspect_lines(texts: Texts, table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def suspect_lines(texts: Texts, table: np.ndarray) -> Ranges:
     """Byte ranges of the lines with a SUSPECT character, two SUSPECT_IN_PAIRS side by side, or `&word;`."""
-    return _suspect_lines(*utf8(texts), table)
+    data, bounds = utf8(texts)
+    # Most bytes are of no interest, and numpy's vector code passes over them faster than any loop.
+    places = np.flatnonzero((data < SPACE) | (data == ord("&")) | (data == 0x7F) | (data >= 0xC0))
+    return _suspect_lines(data, bounds, places, table)
 
 
-def stretched_words(texts: Texts, longest_run: int) -> tuple[np.ndarray, np.ndarray]:
+def stretched_words(texts: Texts, longest_run: int) -> Ranges:
     """Byte ranges of the words, in collapsed texts, with a longer run of one character."""
-    return _stretched_words(*utf8(texts), longest_run)
+    data, bounds = utf8(texts)
+    doubled = data[:-1] == data[1:]
+    places = np.flatnonzero((doubled[:-1] & doubled[1:]) | (data[:-2] >= 0xC0))
+    return _stretched_words(data, bounds, places, longest_run)
+
+
+def rows_with(texts: Texts, characters: str) -> np.ndarray:
+    """The rows that hold any of a few rare characters."""
+    data, bounds = utf8(texts)
+    spellings = [character.encode() for character in characters]
+    places = np.flatnonzero(reduce(np.logical_or, (data == first for first in {spelling[0] for spelling in spellings})))
+    following = [data.take(places + step, mode="clip") for step in range(max(map(len, spellings)))] if len(data) else []
+    found = np.zeros(len(places), bool)
+    for spelling in spellings:
+        found |= np.all([place == byte for place, byte in zip(following, spelling)], axis=0)
+    return np.unique(np.searchsorted(bounds, places[found], "right") - 1)
+
+
+def rows_with_digits(texts: Texts, digits: int, within: int) -> np.ndarray:
+    """The rows that have so many ASCII digits within so many bytes, and perhaps a few more rows."""
+    data, bounds = utf8(texts)
+    places = np.flatnonzero(data - np.uint8(ord("0")) < 10)
+    firsts, lasts = places[: 1 - digits], places[digits - 1 :]
+    return np.unique(np.searchsorted(bounds, firsts[lasts - firsts < within], "right") - 1)
 
 
 @inlined
@@ -101,46 +128,52 @@ def _count_words(data: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     return counts
 
 
+@inlined
+def _around(data: np.ndarray, at: int, first: int, end: int, stop: int) -> tuple[int, int]:
+    """The range around a byte that holds no NEWLINE and no `stop`."""
+    start = at
+    while start > first and data[start - 1] != NEWLINE and data[start - 1] != stop:
+        start -= 1
+    while at < end and data[at] != NEWLINE and data[at] != stop:
+        at += 1
+    return start, at
+
+
 @kernel
-def _suspect_lines(data: np.ndarray, bounds: np.ndarray, table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _suspect_lines(data: np.ndarray, bounds: np.ndarray, places: np.ndarray, table: np.ndarray) -> Ranges:
     starts, ends = [], []
-    for row in range(len(bounds) - 1):
-        at, end = bounds[row], bounds[row + 1]
-        start, suspect, paired_at, ampersand_at = at, False, -1, -99
-        while at < end:
-            before = at
-            point, at = decode(data, at)
-            if not 0x3B < point < 0x7F and point != SPACE:
-                kind = table[np.uint64(point)] if point < TABLE_SIZE else SUSPECT
-                if kind == SUSPECT_IN_PAIRS:
-                    suspect |= paired_at == before
-                    paired_at = at
-                elif point == ord("&"):
-                    ampersand_at = before
-                suspect |= kind == SUSPECT or (point == ord(";") and before - ampersand_at <= 26)
-            if point == NEWLINE or at == end:
-                if suspect:
-                    starts.append(start)
-                    ends.append(at)
-                start, suspect, ampersand_at = at, False, -99
+    row, done, paired_at = 0, 0, -1
+    for at in places:
+        while at >= bounds[row + 1]:
+            row, paired_at = row + 1, -1
+        point, after = decode(data, at)
+        kind = table[point] if point < TABLE_SIZE else SUSPECT
+        is_entity = point == ord("&") and ord(";") in data[at : min(at + 27, bounds[row + 1])]
+        if at >= done and (kind == SUSPECT or is_entity or (kind == SUSPECT_IN_PAIRS and paired_at == at)):
+            start, done = _around(data, at, bounds[row], bounds[row + 1], NEWLINE)
+            done = min(done + 1, bounds[row + 1])
+            starts.append(start)
+            ends.append(done)
+        if kind == SUSPECT_IN_PAIRS:
+            paired_at = after
     return np.array(starts), np.array(ends)
 
 
 @kernel
-def _stretched_words(data: np.ndarray, bounds: np.ndarray, longest_run: int) -> tuple[np.ndarray, np.ndarray]:
+def _stretched_words(data: np.ndarray, bounds: np.ndarray, places: np.ndarray, longest_run: int) -> Ranges:
     starts, ends = [], []
-    for row in range(len(bounds) - 1):
-        at, end, previous, run = bounds[row], bounds[row + 1], -1, 0
-        while at < end:
-            point, at = decode(data, at)
-            run = run * (point == previous) + 1
-            previous = point
-            if run > longest_run:
-                start = at
-                while start > bounds[row] and data[start - 1] != SPACE and data[start - 1] != NEWLINE:
-                    start -= 1
-                while at < end and data[at] != SPACE and data[at] != NEWLINE:
-                    at += 1
-                starts.append(start)
-                ends.append(at)
+    row = done = 0
+    for at in places:
+        while at >= bounds[row + 1]:
+            row += 1
+        if at < done or 0x80 <= data[at] < 0xC0:
+            continue
+        point, after = decode(data, at)
+        run = 1
+        while run <= longest_run and after < bounds[row + 1] and decode(data, after)[0] == point:
+            run, after = run + 1, decode(data, after)[1]
+        if run > longest_run:
+            start, done = _around(data, at, bounds[row], bounds[row + 1], SPACE)
+            starts.append(start)
+            ends.append(done)
     return np.array(starts), np.array(ends)

@@ -11,6 +11,7 @@ from .texts import Ragged, Texts, decode, inlined, kernel, utf8
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 ZERO, ONE = np.uint64(0), np.uint64(1)
+WEIGHTS = np.random.RandomState(0).randint(2**64, size=256, dtype=np.uint64)
 SILENT = -1
 APOSTROPHES = "'’‘ʼʻ´`"
 OPENING_WORDS = 6
@@ -39,7 +40,10 @@ def ngrams(items: Ragged, n: int, pad: bool = False) -> Ragged:
 
 def sentences(texts: Texts) -> Sentences:
     """Split collapsed texts at line breaks and after `.`, `!`, `?` or `…` and any closing quote or bracket."""
-    hashes, bounds, openings, sizes = _sentences(*utf8(texts))
+    data, bounds = utf8(texts)
+    after_letter = data[:-1] - np.uint8(ord("A")) <= ord("z") - ord("A")
+    gaps = np.flatnonzero((data[1:] == NEWLINE) | ((data[1:] == SPACE) & ~after_letter)) + 1
+    hashes, bounds, openings, sizes = _sentences(data, bounds, gaps)
     return Sentences(Ragged(hashes, bounds), openings, sizes)
 
 
@@ -54,7 +58,7 @@ def _letter_table() -> np.ndarray:
 
 
 @inlined
-def extend(state: np.uint64, value: int | np.integer) -> np.uint64:
+def _extend(state: np.uint64, value: int | np.integer) -> np.uint64:
     return (state + np.uint64(value) + ONE) * MULTIPLIER
 
 
@@ -74,13 +78,15 @@ def _split(data: np.ndarray, bounds: np.ndarray, table: np.ndarray) -> tuple[np.
         while at < end:
             point, at = decode(data, at)
             meaning = table[np.uint64(point)] if point < TABLE_SIZE else point
-            out[np.uint64(size)] = _finish(state)
             if meaning != SILENT:  # no branch on spaces: the processor cannot guess where words end
+                out[np.uint64(size)] = state
                 size += (meaning == SPACE) & (state != ZERO)
-                state = extend(state, meaning) & (np.uint64(meaning == SPACE) - ONE)
-        out[size] = _finish(state)
+                state = (state + np.uint64(meaning + 1)) * (ZERO if meaning == SPACE else MULTIPLIER)
+        out[size] = state
         size += state != ZERO
         out_bounds[row + 1] = size
+    for at in range(size):
+        out[at] = _finish(out[at])
     return out[:size], out_bounds
 
 
@@ -96,7 +102,7 @@ def _ngrams(values: np.ndarray, bounds: np.ndarray, n: int, pad: bool) -> tuple[
         for shift in range(width):
             shifted = items[shift:]
             for at in range(len(grams)):
-                grams[at] = extend(grams[at], shifted[at])
+                grams[at] = _extend(grams[at], shifted[at])
         for at in range(len(grams)):
             grams[at] = _finish(grams[at])
     return out[: out_bounds[-1]], out_bounds
@@ -119,29 +125,37 @@ def _opening(data: np.ndarray, at: int, end: int) -> np.uint64:
         gaps += (data[np.uint64(at)] == SPACE) | (data[np.uint64(at)] == NEWLINE)
         if gaps == OPENING_WORDS:
             break
-        state = extend(state, data[np.uint64(at)])
+        state = _extend(state, data[np.uint64(at)])
         at += 1
     return _finish(state) if gaps >= OPENING_WORDS - 1 else ZERO
 
 
+@inlined
+def _hash_bytes(data: np.ndarray) -> np.uint64:
+    """A sum of independent terms, so that it compiles to vector code."""
+    state = np.uint64(len(data))
+    for first in range(0, len(data), len(WEIGHTS)):
+        block, total = data[first : first + len(WEIGHTS)], ZERO
+        for at in range(len(block)):
+            total += block[at] * WEIGHTS[at]
+        state = _finish(_extend(state, total))
+    return state
+
+
 @kernel
-def _sentences(data: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def _sentences(data: np.ndarray, bounds: np.ndarray, gaps: np.ndarray) -> tuple[np.ndarray, ...]:
     hashes, openings, sizes = [], [], []
     out_bounds = np.zeros_like(bounds)
+    index = 0
     for row in range(len(bounds) - 1):
         start, end = bounds[row], bounds[row + 1]
         while start < end:
-            at, state, previous = start, ZERO, np.int64(0)
-            while at < end:
-                byte = np.int64(data[np.uint64(at)])
-                after_letter = np.uint64(previous - ord("A")) < np.uint64(0x3A)
-                may_end = (byte == NEWLINE) | ((byte == SPACE) & (not after_letter))
-                if may_end and (byte == NEWLINE or _ends_sentence(data, start, at)):
-                    break
-                at, state, previous = at + 1, extend(state, byte), byte
-            hashes.append(_finish(state))
-            openings.append(_opening(data, start, end))
-            sizes.append(np.int32(at + 1 - start))
-            start = at + 1
+            at = gaps[index] if index < len(gaps) and gaps[index] < end else end
+            index += at < end
+            if at == end or data[at] == NEWLINE or _ends_sentence(data, start, at):
+                hashes.append(_hash_bytes(data[start:at]))
+                openings.append(_opening(data, start, end))
+                sizes.append(np.int32(at + 1 - start))
+                start = at + 1
         out_bounds[row + 1] = len(hashes)
     return np.array(hashes), out_bounds, np.array(openings), np.array(sizes)

@@ -80,9 +80,13 @@ def decode(data: np.ndarray, at: int) -> tuple[Any, int]:
     return point, at + width
 
 
-def matching(texts: Texts, pattern: str) -> np.ndarray:
-    """The rows in which an RE2 pattern occurs. Far faster than `re`, so rules use it to pass over most texts."""
-    return np.flatnonzero(pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False))
+def matching(texts: Texts, *patterns: str) -> np.ndarray:
+    """The rows in which any RE2 pattern occurs. Rules use this to pass over most texts without `re`.
+
+    A pattern that starts with a rare literal is searched for 20 times faster than a class or an alternation.
+    """
+    masks = [pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False) for pattern in patterns]
+    return np.flatnonzero(np.any(masks, axis=0))
 
 
 def splice(texts: Texts, starts: np.ndarray, ends: np.ndarray, replacements: Sequence[str]) -> Texts:

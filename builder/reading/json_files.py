@@ -5,9 +5,8 @@ import json
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import accumulate
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from .lines import BOM, MOST_LINE_CHARACTERS, Fault, Row, Unfit, lines_of, open_text
 
@@ -33,18 +32,23 @@ def read_json(path: Path, encoding: str | None) -> Iterator[Row]:
 def _parse(record: str) -> dict | Fault:
     if len(record) >= MOST_LINE_CHARACTERS - 1:
         return Fault("too_large", record)
-    if record.count("[") + record.count("{") > MOST_NESTING and _is_too_deep(record):
-        return Fault("too_deep", record)
     try:
         fields = DECODER.decode(record)
-    except (ValueError, RecursionError):
+    except RecursionError:
+        return Fault("too_deep", record)
+    except ValueError:
         return Fault("malformed", record)
+    if _is_too_deep(fields):
+        return Fault("too_deep", record)
     return fields if isinstance(fields, dict) else Fault("not_an_object", record)
 
 
-def _is_too_deep(record: str) -> bool:
-    steps = ((piece["mark"] in ("[", "{")) - (piece["mark"] in ("]", "}")) for piece in PIECE.finditer(record))
-    return any(depth > MOST_NESTING for depth in accumulate(steps))
+def _is_too_deep(value: Any, depth: int = 1) -> bool:
+    """Python's own limit differs between versions, and results must not."""
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        if isinstance(item, dict | list) and (depth == MOST_NESTING or _is_too_deep(item, depth + 1)):
+            return True
+    return False
 
 
 def _values(text: TextIO) -> Iterator[tuple[int, str]]:

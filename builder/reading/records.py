@@ -140,14 +140,15 @@ def _record(fields: dict, columns: Columns, escaped_newlines: bool) -> Record | 
         text = text.decode(errors="somaliweb-mark")
     if not isinstance(text, str):
         return Fault("no_text", repr(fields))
-    if UNDECODABLE in text:
+    if UNDECODABLE[0] in text and UNDECODABLE in text:  # one character is far quicker to look for
         return Fault("bad_encoding", text)
     if escaped_newlines and "\n" not in text:
         text = text.replace("\\n", "\n")
     if len(text) > MOST_DOCUMENT_BYTES or len(encoded := _valid(text)) > MOST_DOCUMENT_BYTES:
         return Fault("too_large", text)
-    own_id, url, source = (_string(fields.get(name)) for name in (columns.id, columns.url, columns.source))
-    return Record(own_id, url, encoded, source, _number(fields.get(columns.quality_score)))
+    get = fields.get
+    own_id, url, source = _string(get(columns.id)), _string(get(columns.url)), _string(get(columns.source))
+    return Record(own_id, url, encoded, source, _number(get(columns.quality_score)))
 
 
 def _valid(text: str) -> bytes:

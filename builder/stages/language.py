@@ -31,10 +31,10 @@ def judge(settings: Language, seed: int, dialect_model: Path | None, corpus: Cor
 
 
 def _identify(settings: Language, seed: int, dialect_model: Path | None, batch: pa.Table) -> Columns:
-    texts = batch["text"].to_pylist()
+    texts = batch["text"].cast(pa.large_binary()).to_pylist()
     identify = identify_with_cld2 if settings.identifier == "cld2" else partial(identify_with_langdetect, seed=seed)
     guesses = [identify(text) for text in texts]
-    tags = [dialect.tag(dialect_model, text) if dialect_model else None for text in texts]
+    tags = [dialect.tag(dialect_model, text.decode()) if dialect_model else None for text in texts]
     return {
         "language": pa.array([guess.language for guess in guesses], pa.string()),
         "lang_conf": pa.array([round(guess.somali, 4) for guess in guesses], pa.float64()),
