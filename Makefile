@@ -8,7 +8,7 @@ PACKAGES := builder cli dataset_card eval mixture release tokenizer
 .PHONY: demo install corpus publish test test-slow lint bench
 
 demo: $(INSTALLED)
-	$(BIN)/somaliweb demo --out build/demo
+	$(BIN)/somaliweb demo
 
 install: $(INSTALLED)
 

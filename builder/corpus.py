@@ -51,13 +51,9 @@ class Corpus:
         return len(self.rows)
 
     @cached_property
-    def _tables(self) -> list[pa.Table]:
-        return [read_arrow(file) for file in self.files]
-
-    @cached_property
     def stored(self) -> pa.Table:
         """Every row of the files, dropped ones too."""
-        return pa.concat_tables(self._tables)
+        return pa.concat_tables(map(read_arrow, self.files))
 
     @cached_property
     def _batches(self) -> tuple[list[pa.RecordBatch], np.ndarray]:
@@ -104,9 +100,10 @@ class Corpus:
         return np.split(positions, np.flatnonzero(np.diff(run_of)) + 1) if len(positions) else []
 
     def shards(self) -> list[Shard]:
-        live = np.zeros(len(self.stored), bool)
+        ends = np.cumsum([len(read_arrow(file)) for file in self.files])
+        live = np.zeros(ends[-1], bool)
         live[self.rows] = True
-        masks = np.split(live, np.cumsum([len(table) for table in self._tables])[:-1])
+        masks = np.split(live, ends[:-1])
         return [(file, mask) for file, mask in zip(self.files, masks) if mask.any()]
 
 
@@ -118,9 +115,9 @@ class Runner:
     workers: int = 1
     label: str = "working"
 
-    def map(self, function: BatchFunction, corpus: Corpus) -> Corpus:
-        """The function's columns for every document, on disk, by `Dataset.map`."""
-        task = partial(_map_shard, function, Path(tempfile.mkdtemp(dir=self.scratch)))
+    def map(self, function: BatchFunction, corpus: Corpus, consume: bool = False) -> Corpus:
+        """The function's columns for every document, on disk, by `Dataset.map`. `consume` deletes used files."""
+        task = partial(_map_shard, function, Path(tempfile.mkdtemp(dir=self.scratch)), consume)
         return Corpus(list(self.each(task, list(enumerate(corpus.shards())))), np.arange(len(corpus)))
 
     def scan(self, function: Callable[[pa.Table], Result], corpus: Corpus) -> Iterator[Result]:
@@ -131,7 +128,7 @@ class Runner:
         return track(in_parallel(task, items, self.workers), self.label, len(items))
 
 
-def _map_shard(function: BatchFunction, folder: Path, numbered: tuple[int, Shard]) -> Path:
+def _map_shard(function: BatchFunction, folder: Path, consume: bool, numbered: tuple[int, Shard]) -> Path:
     number, (file, live) = numbered
     target = folder / f"{number:06}.arrow"
 
@@ -151,6 +148,8 @@ def _map_shard(function: BatchFunction, folder: Path, numbered: tuple[int, Shard
     finally:
         if bars_were_on:
             datasets.enable_progress_bars()
+    if consume:
+        file.unlink()
     return target
 
 

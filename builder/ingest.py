@@ -54,6 +54,14 @@ def ingest(source: Source, role: str, store: Store) -> Ingested:
     return Ingested(source, key, store.obtain(f"{role}.{source.name}", key, lambda folder: _copy(source, folder)))
 
 
+def ingest_excluded(sources: Sequence[Source], store: Store) -> list[Ingested]:
+    items = [ingest(source, f"exclude{number}", store) for number, source in enumerate(sources)]
+    for item in items:
+        if problem := item.facts["first_problem"]:
+            raise SomaliWebError(f"{problem} cannot be read, so its text could not be excluded. Mend or remove it.")
+    return items
+
+
 def documents_of(inputs: Sequence[Ingested]) -> Corpus:
     return Corpus.open([file for item in inputs for file in item.files])
 

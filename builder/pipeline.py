@@ -63,7 +63,7 @@ class Outcome:
     def stage(self, name: str) -> StageResult | None:
         return next((stage for stage in self.stages if stage.name == name), None)
 
-    def require_documents(self) -> None:
+    def require_documents(self, headline: str = "Every document was removed, so there is nothing to release.") -> None:
         if not len(self.corpus):
             lines = [
                 f"  {stage.name} removed {count:,} from {source}: {stage.summary['rules'][reason]}"
@@ -71,7 +71,7 @@ class Outcome:
                 for source, reasons in stage.summary["removed"].items()
                 for reason, count in reasons.items()
             ]
-            raise SomaliWebError("\n".join(["Every document was removed, so there is nothing to release.", *lines]))
+            raise SomaliWebError("\n".join([headline, *lines]))
 
     def describe_inputs(self) -> list[dict[str, Any]]:
         """For a manifest."""

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from .errors import SomaliWebError
-from .ingest import Ingested, documents_of, ingest
+from .ingest import Ingested, documents_of, ingest, ingest_excluded
 from .pipeline import Outcome, Stage, run_stages
 from .recipe import Recipe
 from .sources.download import is_remote
@@ -91,11 +91,8 @@ class Plan:
             source.fingerprint()  # every download fails or succeeds before the long work starts
         inputs = [ingest(source, "source", store) for source in self.sources]
         seed = self._ingest_seed(inputs, store)
-        exclude = [ingest(source, f"exclude{number}", store) for number, source in enumerate(self.exclude)]
+        exclude = ingest_excluded(self.exclude, store)
         store.keep_only([*store.log, *STAGES, "tokenizer"])
-        for item in exclude:
-            if problem := item.facts["first_problem"]:
-                raise SomaliWebError(f"{problem} cannot be read, so its text could not be excluded. Mend or remove it.")
         stages = [
             Stage("exact_dedup", exact_dedup.judge),
             Stage("normalize", partial(normalize.judge, recipe.normalize), recipe.normalize.model_dump()),

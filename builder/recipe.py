@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from .errors import SomaliWebError
 from .settings import Settings, merge, nest, read_toml, validate
@@ -73,6 +73,12 @@ class Tokenizer(Settings):
     sample_mb: Annotated[int, Field(ge=0)]
     superwords: bool
     superword_share: Annotated[float, Field(gt=0, le=0.5)]
+
+    @model_validator(mode="after")
+    def _superwords_have_phrases(self) -> Self:
+        if self.superwords and self.splitting != "somali":
+            raise ValueError('superwords need tokenizer.splitting = "somali"')
+        return self
 
 
 class Recipe(Settings):

@@ -52,7 +52,7 @@ def build(
     say(f"Report:  {evidence / 'report.html'}")
 
 
-def demo(out: Out = Path("out/demo"), workers: Workers = None) -> None:
+def demo(out: Out = Path("build/demo"), workers: Workers = None) -> None:
     """Build the bundled, model-written sample. Needs no network."""
     sample = Path(__file__).parents[1] / "builder" / "sample"
     build(

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ..builder.pipeline import Outcome
 from ..builder.plan import Plan
-from ..builder.sources.download import is_remote
-from ..builder.sources.source import Source
+from ..builder.reading.flores import load_flores
+from ..builder.sources.source import Source, local_paths
 from ..builder.store import Store
 from ..builder.workers import default_workers
 from ..dataset_card.report import render_report
@@ -29,9 +29,8 @@ def build(plan: Plan, out: Path, workers: int | None = None, flores: Source | No
     """`flores` is for measuring the tokenizer. FLORES-200 among the excluded text serves too."""
     started = time.perf_counter()
     workers = workers or default_workers()
-    local = [source for source in plan.all_sources if not is_remote(source.location)]
-    with claim(out, [path for source in local for path in source.files.paths.values()]):
-        flores_path = _flores_path([flores] if flores else list(plan.exclude))
+    with claim(out, local_paths(plan.all_sources)):
+        flores_path = _flores_path(flores, plan)
         store = Store(out / "work")
         outcome = plan.run(store, workers)
         releases = plan.until is None and len(outcome.corpus) > 0
@@ -51,5 +50,8 @@ def build(plan: Plan, out: Path, workers: int | None = None, flores: Source | No
     return Build(outcome, manifest, out / subfolder)
 
 
-def _flores_path(sources: list[Source]) -> Path | None:
-    return next((path for s in sources if s.formats() == ["flores"] for path in s.files.paths.values()), None)
+def _flores_path(flores: Source | None, plan: Plan) -> Path | None:
+    flores = flores or next((source for source in plan.exclude if source.formats() == ["flores"]), None)
+    if flores:
+        load_flores(flores.only_path())  # a wrong file fails now, and not after the build
+    return flores.only_path() if flores else None

@@ -98,10 +98,10 @@ def test_coverage(seed, others):
     assert sets.coverage(batch_of(texts), known).tolist() == [plain.coverage(text, grams) for text in texts]
 
 
-@given(st.lists(st.integers(1, 20) | st.integers(1, 2**64 - 1)), st.lists(st.integers(0, 20)))
-def test_counts(seen, asked):
-    counts = sets.Counts(np.array(seen, np.uint64))
-    assert counts[np.array(asked + seen, np.uint64)].tolist() == [seen.count(key) for key in asked + seen]
+@given(st.lists(st.integers(1, 20) | st.integers(1, 2**64 - 1)), st.lists(st.integers(0, 20)), st.integers(1, 3))
+def test_counts(seen, asked, at_least):
+    counts = sets.Counts(np.array(seen, np.uint64), at_least)[np.array(asked + seen, np.uint64)]
+    assert counts.tolist() == [seen.count(key) * (seen.count(key) >= at_least) for key in asked + seen]
 
 
 @given(BATCH)

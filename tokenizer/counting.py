@@ -1,6 +1,7 @@
 """Exact token counts."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,9 @@ MOST_REMEMBERED = 1_500_000
 
 
 def lengths(tokenizer: Tokenizer, texts: Sequence[str]) -> np.ndarray:
-    return np.array([len(text) for text in tokenizer.encode_batch_fast(texts, add_special_tokens=False)], np.int64)
+    batches = (texts[start : start + 2000] for start in range(0, len(texts), 2000))  # encodings are bulky
+    encoded = (text for batch in batches for text in tokenizer.encode_batch_fast(batch, add_special_tokens=False))
+    return np.fromiter(map(len, encoded), np.int64, len(texts))
 
 
 def count_tokens(path: Path, corpus: Corpus, runner: Runner, by_word: bool = False) -> np.ndarray:
@@ -26,7 +29,9 @@ def count_tokens(path: Path, corpus: Corpus, runner: Runner, by_word: bool = Fal
     tokenizer whose tokens do not cross spaces.
     """
     counter = _Counter(path)
-    return runner.map(counter.by_word if by_word else counter.by_text, corpus).numbers("tokens")
+    if by_word:  # a whole file at a time has the fewest distinct words for its size
+        return np.concatenate(list(runner.scan(counter.by_word, corpus)))
+    return runner.map(counter.by_text, corpus).numbers("tokens")
 
 
 class _Counter:
@@ -41,15 +46,17 @@ class _Counter:
     def by_text(self, batch: pa.Table) -> Columns:
         return {"tokens": lengths(self.tokenizer, batch["text"].to_pylist())}
 
-    def by_word(self, batch: pa.Table) -> Columns:
+    def by_word(self, batch: pa.Table) -> np.ndarray:
         split = pc.split_pattern(as_texts(batch["text"]), " ")
         words = split.flatten().dictionary_encode()
         distinct = words.dictionary.to_pylist()
         if len(self.remembered) > MOST_REMEMBERED:
             self.remembered.clear()
-        new = [word for word in distinct if word not in self.remembered]
-        self.remembered.update(zip(new, lengths(self.tokenizer, [" " + word for word in new]).tolist()))
-        per_word = np.array([self.remembered[word] for word in distinct], np.int64)[words.indices.to_numpy()]
+        counts = np.fromiter(map(self.remembered.get, distinct, repeat(0)), np.int64, len(distinct))
+        new = [distinct[at] for at in np.flatnonzero(counts == 0)]
+        counts[counts == 0] = found = lengths(self.tokenizer, [" " + word for word in new])
+        self.remembered.update(zip(new, found.tolist()))
+        per_word = counts[words.indices.to_numpy()]
         bounds = split.offsets.to_numpy()
         per_word[bounds[:-1]] = lengths(self.tokenizer, words.take(bounds[:-1]).to_pylist())  # no space before these
-        return {"tokens": Ragged(per_word, bounds).sums(per_word).astype(np.int64)}
+        return Ragged(per_word, bounds).sums(per_word).astype(np.int64)

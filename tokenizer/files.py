@@ -5,6 +5,10 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
+from ..builder.errors import SomaliWebError
+from ..builder.sources.download import hub_model_file
+from ..builder.sources.files import is_hub_id
+
 SPECIAL_TOKENS = {"unk_token": "<unk>", "bos_token": "<bos>", "eos_token": "<eos>", "pad_token": "<pad>"}
 FILES = ("tokenizer.json", "tokenizer_config.json")
 
@@ -24,9 +28,23 @@ def save(tokenizer: Tokenizer, folder: Path) -> None:
         (folder / name).write_bytes(json.dumps(content, ensure_ascii=False, indent=1).encode())
 
 
+def locate(spec: str) -> Path:
+    """The `tokenizer.json` of an output folder, a release, a tokenizer's folder or a Hub model, or the file itself."""
+    path = Path(spec).expanduser()
+    for place in (path, *(path / folder / FILES[0] for folder in (".", "tokenizer", "release/tokenizer"))):
+        if place.is_file():
+            return place
+    if is_hub_id(spec):
+        return hub_model_file(spec, FILES[0])
+    raise SomaliWebError(f"{spec}: no tokenizer.json is there, and it is no Hub id of the form NS/NAME.")
+
+
 def load(path: Path) -> Tokenizer:
     """A folder's `tokenizer.json`, or that file, set to count all of a text and nothing else."""
-    tokenizer = Tokenizer.from_file(str(path / FILES[0] if path.is_dir() else path))
+    try:
+        tokenizer = Tokenizer.from_file(str(path / FILES[0] if path.is_dir() else path))
+    except Exception as error:  # the tokenizers library raises the bare class
+        raise SomaliWebError(f"{path} is not a tokenizer ({error}).") from None
     tokenizer.encode_special_tokens = True
     tokenizer.no_truncation()
     tokenizer.no_padding()

@@ -12,8 +12,12 @@ class Counts:
     """How often each hash was seen: `Counts(seen)[hashes]` is an array of counts, with 0 for a stranger."""
 
     def __init__(self, seen: np.ndarray, at_least: int = 1) -> None:
+        if at_least > 1:  # rare ones go first, as counting them would take most of the memory
+            seen = np.sort(seen)
+            seen = seen[at_least - 1 :][seen[at_least - 1 :] == seen[: 1 - at_least]]
         keys, counts = np.unique(seen, return_counts=True)
-        wanted = np.flatnonzero((counts >= at_least) & (keys != 0))
+        counts += at_least - 1
+        wanted = np.flatnonzero(keys)
         # The commonest go in first, so that most look-ups end at their first slot.
         wanted = wanted[np.argsort(-np.minimum(counts[wanted], 30_000).astype(np.int16), kind="stable")]
         self.distinct = len(wanted)
@@ -69,8 +73,8 @@ def _look_up(slots: np.ndarray, values: np.ndarray, keys: np.ndarray) -> np.ndar
         slot = _first_slot(slots, keys[index])
         found[index] = values[slot]
         is_settled[index] = (slots[slot] == keys[index]) | (slots[slot] == ZERO)
-    for index in np.flatnonzero(~is_settled):
-        found[index] = values[_slot(slots, keys[index])]
+    for unsettled in np.flatnonzero(~is_settled):
+        found[unsettled] = values[_slot(slots, keys[unsettled])]
     return found
 
 

@@ -13,6 +13,7 @@ from ..reading.records import format_of
 from . import download
 
 OUTPUT_MARKER = ".somaliweb"
+SYNTH_ROWS = "accepted.jsonl"
 KNOWN_ENDINGS = "Files are known by their endings: .jsonl, .json, .csv, .tsv, .xlsx, .parquet and .txt."
 CLUTTER = re.compile(r"(?:^|/)(?:\.|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
 METADATA = re.compile(
@@ -39,9 +40,11 @@ def is_hub_id(location: str) -> bool:
 def local_files(location: str, any_format: bool) -> Files:
     path = Path(location).expanduser()
     if path.is_file() or is_flores_folder(path):
-        return Files({path.name: path})
+        return Files({path.name: path}, release_manifest=_manifest_above(path))
     if path.is_dir():
         outputs = {marker.parent for marker in path.rglob(OUTPUT_MARKER)}
+        if path in outputs and (path / SYNTH_ROWS).exists():
+            return Files({SYNTH_ROWS: path / SYNTH_ROWS})
         if path in outputs:
             raise SomaliWebError(f"{path} is a build's output folder. Name {path / 'release'} to read its release.")
         found = [file for file in path.rglob("*") if not file.is_dir() and outputs.isdisjoint(file.parents)]
@@ -49,14 +52,24 @@ def local_files(location: str, any_format: bool) -> Files:
         data, passed_over = _data_files(sorted(paths), any_format)
         if not data:
             raise SomaliWebError(f"{path} holds no file in a known format. {KNOWN_ENDINGS}")
-        return Files({name: paths[name] for name in data}, True, passed_over, None, paths.get("manifest.json"))
+        return Files({name: paths[name] for name in data}, True, passed_over, None, _manifest_above(paths[data[0]]))
     if path.exists():
         raise SomaliWebError(f"{path} is a pipe or a device, which cannot be read twice. Save it to a file first.")
     matches = sorted(Path(match) for match in glob.glob(str(path), recursive=True) if Path(match).is_file())  # noqa: PTH207
     if not matches:
         raise SomaliWebError(f"{location}: " + ("no file matches." if glob.has_magic(location) else "no such file."))
     root = next(parent for parent in path.parents if not glob.has_magic(str(parent)))
-    return Files({match.relative_to(root).as_posix(): match for match in matches}, is_folder=True)
+    return Files(
+        {match.relative_to(root).as_posix(): match for match in matches},
+        True,
+        release_manifest=_manifest_above(matches[0]),
+    )
+
+
+def _manifest_above(file: Path) -> Path | None:
+    """That of the release whose data file this is, however the file was named."""
+    manifest = file.absolute().parent.parent / "manifest.json"
+    return manifest if file.absolute().parent.name == "data" and manifest.is_file() else None
 
 
 def hub_files(location: str, any_format: bool) -> Files:

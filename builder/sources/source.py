@@ -2,7 +2,7 @@
 
 import glob
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -20,7 +20,7 @@ from .download import is_remote
 from .files import KNOWN_ENDINGS, Files, hub_files, is_hub_id, local_files
 
 NAME = re.compile(r"\w[\w-]*")
-HELD_OUT = re.compile(r"(?:^|[/_.-])(?:validation|valid|val|dev|test)(?:[/_.\d-])", re.IGNORECASE)
+HELD_OUT = re.compile(r"(?:^|/)(?:validation|valid|val|dev|test)(?:[/.]|[_-]\d)|[_-]validation\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +35,8 @@ class Source:
         """Local files, downloaded now if need be."""
         files = self._fetch() if is_remote(self.location) else local_files(self.location, bool(self.settings.format))
         if not self.train_only:
+            return files
+        if len(files.paths) == 1 and "validation" not in next(iter(files.paths)):
             return files
         held_out = [label for label in files.paths if HELD_OUT.search(label)]
         if len(held_out) == len(files.paths):
@@ -54,6 +56,11 @@ class Source:
                 path = download.download(url, self.settings.sha256, self.settings.md5_beside)
             paths[path.name if path.name not in paths else f"{len(paths)}/{path.name}"] = path
         return Files(paths)
+
+    def only_path(self) -> Path:
+        if len(paths := list(self.files.paths.values())) > 1:
+            raise SomaliWebError(f"{self.location} stands for {len(paths)} files. Name one.")
+        return paths[0]
 
     def reading(self, label: str) -> Reading:
         settings = self.settings
@@ -146,6 +153,10 @@ def resolve_all(
                 f"Two sources are called {source.name}. Name them apart, as in NAME={source.location}."
             )
     return sources
+
+
+def local_paths(sources: Iterable[Source]) -> list[Path]:
+    return [path for source in sources if not is_remote(source.location) for path in source.files.paths.values()]
 
 
 def _name_of(location: str) -> str:

@@ -8,6 +8,7 @@ from ..errors import SomaliWebError
 from ..kernels import hashing
 from ..kernels.sets import Counts, distinct
 from ..kernels.texts import Ragged
+from .verdict import Verdict
 
 FOLDS = 5
 LEAST_EVIDENCE = 20  # known pairs below which word order is not judged
@@ -76,6 +77,10 @@ def repetition(words: Ragged) -> np.ndarray:
     """The share of each text's word 5-grams that repeat an earlier one."""
     grams = hashing.ngrams(words, REPEAT_WORDS)
     return (grams.lengths - distinct(grams).lengths) / np.maximum(grams.lengths, 1)
+
+
+def remove_repetitive(verdict: Verdict, shares: np.ndarray, most: float) -> None:
+    verdict.remove("repetitive", f"over {most:.0%} of its word 5-grams are repeats", shares > most, shares)
 
 
 def _too_small(articles: int) -> SomaliWebError:

@@ -12,7 +12,7 @@ from ..kernels import hashing
 from ..kernels.sets import Counts, character_grams, coverage
 from ..kernels.texts import Texts, as_texts
 from ..recipe import Recipe
-from .fluency import Fluency, repetition
+from .fluency import Fluency, remove_repetitive, repetition
 from .normalize import clean
 from .overlap import ExcludedText
 from .verdict import Verdict
@@ -35,9 +35,9 @@ def judge(recipe: Recipe, seed: Corpus, exclude: Corpus, corpus: Corpus, runner:
     verdict.notes = scores
     verdict.facts = {"seed_articles": len(articles), "seed_grams": known_grams.distinct, **excluded.facts()}
     if fluency:
-        repeats, vocabulary, order = scores["repetition"], scores["vocabulary"], scores["word_order"]
-        most, least_known, least_order = settings.max_repetition, settings.min_vocabulary, settings.min_word_order
-        verdict.remove("repetitive", f"over {most:.0%} of its word 5-grams are repeats", repeats > most, repeats)
+        remove_repetitive(verdict, scores["repetition"], settings.max_repetition)
+        vocabulary, least_known = scores["vocabulary"], settings.min_vocabulary
+        order, least_order = scores["word_order"], settings.min_word_order
         rule = f"under {least_known} of the typical seed article's share of known words"
         verdict.remove("unknown_words", rule, vocabulary < least_known, vocabulary)
         rule = f"word order under {least_order}, where shuffled seed text is 0 and real seed text is 1"
