@@ -7,19 +7,19 @@ import sys
 import typer
 
 from ..builder.errors import SomaliWebError
-from . import auditing, building, inspecting, publishing
+from . import auditing, building, evaluating, inspecting, mixing, publishing
 
 PLAIN: dict = {"rich_markup_mode": None, "no_args_is_help": True, "add_completion": False}
 app = typer.Typer(help="Build, measure and publish clean Somali corpora.", pretty_exceptions_enable=False, **PLAIN)
 for command in (
-    building.build,
-    building.demo,
-    inspecting.explain,
-    auditing.audit,
-    inspecting.verify,
-    publishing.publish,
+    *(building.build, building.demo, inspecting.explain, auditing.audit, inspecting.verify, publishing.publish),
+    *(mixing.mix, mixing.synth),
 ):
     app.command()(command)
+evaluation = typer.Typer(help="Benchmark language identifiers and tokenizers.", **PLAIN)
+for command in (evaluating.lid, evaluating.fertility):
+    evaluation.command()(command)
+app.add_typer(evaluation, name="eval")
 
 
 def main() -> None:

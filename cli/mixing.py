@@ -1,0 +1,62 @@
+"""`mix` and `synth`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from ..builder.errors import SomaliWebError
+from .options import Exclude, Out, Workers
+from .printing import print_funnel, print_reading_notes, say, warn
+
+
+def mix(
+    file: Annotated[Path, Argument(metavar="MIX.toml", help="The parts and their sizes.")],
+    out: Out,
+    exclude: Exclude = None,
+    workers: Workers = None,
+) -> None:
+    """Sample a deduplicated, shuffled training mixture into a release."""
+    from ..builder.workers import default_workers
+    from ..mixture import mix as mixing
+    from ..mixture.plan import load_mixture
+
+    outcome, manifest = mixing.mix(load_mixture(file), out, exclude or [], workers or default_workers())
+    print_reading_notes(outcome.inputs)
+    print_funnel(manifest["inputs"], manifest["stages"])
+    for name, draw in manifest["stages"][-1]["facts"].items():
+        if draw["drawn"] < (draw["asked"] or 1):
+            warn(f"part {name} is short: it has {draw['drawn']:,} {draw['unit']} of {draw['asked'] or 1:,}.")
+    say(f"Release: {out / 'release'} (licence: {manifest['license']})")
+
+
+def synth(
+    kind: Annotated[Literal["stories", "domain"], Argument(metavar="stories|domain")],
+    endpoint: Annotated[str, Option(metavar="URL", help="An OpenAI-compatible base URL. It is sent OPENAI_API_KEY.")],
+    model: Annotated[str, Option(metavar="NAME")],
+    count: Annotated[int, Option(min=1, metavar="N", help="Prompts, over all shards.")],
+    out: Out,
+    shard: Annotated[str, Option(metavar="I/K", help="Ask only every K-th prompt, from the I-th.")] = "0/1",
+    prompts: Annotated[Path | None, Option(metavar="FILE.toml", help="A prompt matrix of your own.")] = None,
+    seed: Annotated[int, Option(metavar="N", help="Orders the prompts.")] = 0,
+    concurrency: Annotated[int, Option(min=1, metavar="N")] = 8,
+    max_tokens: Annotated[int, Option(min=1, metavar="N")] = 2048,
+    temperature: Annotated[float, Option(min=0, metavar="T")] = 0.9,
+    timeout: Annotated[float, Option(min=0.01, metavar="SECONDS")] = 300,
+    retries: Annotated[int, Option(min=0, metavar="N", help="For each prompt, with back-off.")] = 6,
+) -> None:
+    """Have a language model write stories or articles, and keep the sound Somali ones. A rerun resumes."""
+    from ..mixture import prompts as matrix
+    from ..mixture.asking import Server
+    from ..mixture.synth import SYNTH_ROWS, synthesize
+
+    chosen = matrix.prompts(kind, matrix.load_matrix(kind, prompts), count, seed, shard)
+    server = Server(endpoint, model, concurrency, max_tokens, temperature, timeout, retries)
+    outcome, unanswered, errors = synthesize(kind, chosen, server, out)
+    if outcome:
+        print_funnel(outcome.describe_inputs(), [stage.summary for stage in outcome.stages])
+        say(f"Accepted {len(outcome.corpus):,} replies into {out / SYNTH_ROWS}. The rejected are in {out / 'removed'}.")
+    if unanswered:
+        raise SomaliWebError(f"{unanswered:,} prompts got no reply (last: {errors[-1]}). Run again to ask only those.")
+    if outcome:
+        outcome.require_documents(f"Every reply of {model} was rejected.")

@@ -1,0 +1,137 @@
+"""From a mixture file to a release."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..builder.corpus import Corpus
+from ..builder.errors import SomaliWebError
+from ..builder.ingest import documents_of, ingest, ingest_excluded
+from ..builder.pipeline import Outcome, Stage, run_stages
+from ..builder.recipe import load_recipe
+from ..builder.sources.source import Source, local_paths, resolve_all
+from ..builder.stages import exact_dedup, near_dedup, normalize
+from ..builder.stages.overlap import ExcludedText
+from ..builder.store import Store, code_digest, file_digest
+from ..release.folder import claim, drafting
+from ..release.licenses import combined_license
+from ..release.manifest import Manifest, parse_manifest
+from ..release.write import copy_ledgers, seal, write_splits
+from ..tokenizer import files
+from . import sampling
+from .plan import Mixture, Part
+
+COLUMNS = dict.fromkeys(("text", "source", "id", "url"), "string")
+SYNTHETIC = "synthetic:"  # how the `source` of a generated row starts; the model's name follows
+# Parts are taken as their makers left them, apart from repairs and masking.
+LIGHT_CLEANING = {
+    **{f"normalize.{edit}": False for edit in ("cut_furniture", "cut_repeats", "cut_spans")},
+    "normalize.longest_run": 1000,
+}
+CREDIT = ("name", "license", "terms", "credit", "citation")
+
+
+def mix(mixture: Mixture, out: Path, exclude: Sequence[str], workers: int) -> tuple[Outcome, Manifest]:
+    sources = [part.source() for part in mixture.part]
+    excluded = resolve_all([*mixture.exclude, *exclude], unique_names=False)
+    with claim(out, local_paths([*sources, *excluded])):
+        tokenizer = _tokenizer(mixture, sources)
+        outcome = _run(mixture, sources, excluded, tokenizer, Store(out / "work"), workers)
+        corpus = outcome.corpus
+        inputs = [
+            _describe_part(part, source, described, corpus)
+            for part, source, described in zip(mixture.part, sources, outcome.describe_inputs())
+        ]
+        terms = [credit["license"] for item in inputs if item["released"] for credit in item["credits"]]
+        shuffled = {"train": np.random.RandomState(mixture.seed).permutation(len(corpus))}
+        with drafting(out) as draft:
+            contents = {
+                "license": combined_license(terms),
+                "contacts_masked": True,
+                "recipe": {
+                    "seed": mixture.seed,
+                    "tokenizer": tokenizer and "sha256:" + file_digest(tokenizer),
+                    "part": [
+                        part.model_dump(exclude_unset=True, exclude={"path", "location"}) for part in mixture.part
+                    ],
+                },
+                "inputs": inputs,
+                "excluded": [source.describe() for source in excluded],
+                "stages": [stage.summary for stage in outcome.stages],
+                "columns": COLUMNS,
+                "splits": write_splits(corpus, shuffled, COLUMNS, draft / "release", workers),
+            }
+            manifest = seal(draft / "release", "mixture", contents)
+            copy_ledgers(outcome, draft / "removed")
+    return outcome, manifest
+
+
+def _run(
+    mixture: Mixture, sources: list[Source], excluded: list[Source], tokenizer: Path | None, store: Store, workers: int
+) -> Outcome:
+    recipe = load_recipe("default", LIGHT_CLEANING | {"normalize.min_words": 1})
+    inputs = [ingest(source, "part", store) for source in sources]
+    exclude = ingest_excluded(excluded, store)
+    code = [code_digest(Path(__file__).parent), code_digest(Path(files.__file__).parent)]
+    floors = [[part.min_quality, part.balance] for part in mixture.part]
+    sizes = [[part.unit, part.size, part.allow_short] for part in mixture.part]
+    stages = [
+        Stage("quality_floor", partial(sampling.apply_floor, mixture.part), [code, floors]),
+        Stage("exact_dedup", exact_dedup.judge),
+        Stage("normalize", partial(normalize.judge, recipe.normalize)),
+        Stage("near_dedup", partial(near_dedup.judge, recipe.near_dedup, recipe.seed)),
+        Stage(
+            "exclude", ExcludedText(documents_of(exclude), recipe.quality.overlap_words).judge, [e.key for e in exclude]
+        ),
+        Stage(
+            "draw",
+            partial(sampling.draw, mixture.part, mixture.seed, tokenizer),
+            [mixture.seed, sizes, tokenizer and file_digest(tokenizer)],
+        ),
+    ]
+    store.keep_only([*store.log, *(stage.name for stage in stages)])
+    outcome = run_stages(inputs, stages, store, workers)
+    outcome.require_documents()
+    return outcome
+
+
+def _tokenizer(mixture: Mixture, sources: list[Source]) -> Path | None:
+    """The one that the file names, or else that of its first release."""
+    if not any(part.tokens for part in mixture.part):
+        return None
+    if mixture.tokenizer:
+        return files.locate(mixture.tokenizer)
+    for source in sources:
+        if (own := Path(source.location) / "tokenizer" / "tokenizer.json").is_file():
+            return own
+    raise SomaliWebError('Sizes in tokens need a tokenizer. Add tokenizer = "PATH or Hub id" above the first part.')
+
+
+def _describe_part(part: Part, source: Source, described: dict[str, Any], corpus: Corpus) -> dict[str, Any]:
+    own = corpus.numbers("source") == part.name
+    origins = Counter(corpus.numbers("origin")[own])
+    models = sorted(origin.removeprefix(SYNTHETIC) for origin in origins if origin.startswith(SYNTHETIC))
+    inherited = [item for item in _release_inputs(source) if item["name"] in origins]
+    # What a file says of a release adds to that release's terms, and cannot replace them.
+    credits = [credit for item in inherited for credit in item.get("credits", [item])]
+    if not inherited or source.settings.license:
+        credits.insert(0, described)
+    return described | {
+        "released": int(own.sum()),
+        "words": int(corpus.numbers("n_words")[own].sum()),
+        "by_source": dict(sorted(origins.items())) if inherited or part.balance else None,
+        "synthetic": part.synthetic or bool(models) or any(item.get("synthetic") for item in inherited),
+        "models": models,
+        "credits": [{key: credit[key] for key in CREDIT} for credit in credits],
+    }
+
+
+def _release_inputs(source: Source) -> list[dict[str, Any]]:
+    try:
+        return parse_manifest(path)["inputs"] if (path := source.files.release_manifest) else []
+    except SomaliWebError:  # someone else's manifest.json
+        return []

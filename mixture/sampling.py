@@ -1,0 +1,80 @@
+"""The two stages that only mixtures have: the quality floor and the draw."""
+
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from ..builder.corpus import Corpus, Runner
+from ..builder.errors import SomaliWebError
+from ..builder.stages.verdict import Verdict
+from ..tokenizer.counting import count_tokens
+from .plan import Part
+
+
+def apply_floor(parts: Sequence[Part], corpus: Corpus, _runner: Runner) -> Verdict:
+    owner, scores = corpus.numbers("source"), corpus.numbers("stated_score")
+    origins = corpus.column("stated_source")
+    floors = np.full(len(corpus), -np.inf)
+    for part in parts:
+        if not (own := owner == part.name).any():
+            continue
+        if part.min_quality is not None and np.isnan(scores[own]).any():
+            raise SomaliWebError(
+                f"Part {part.name} has rows without a quality_score. Build it first, or drop min_quality."
+            )
+        if part.balance and origins.filter(own).null_count:
+            raise SomaliWebError(f"Part {part.name} has rows without a source, so it cannot be balanced by source.")
+        floors[own] = -np.inf if part.min_quality is None else part.min_quality
+    verdict = Verdict(len(corpus))
+    verdict.remove("under_floor", "quality_score under its part's min_quality", scores < floors, scores)
+    verdict.notes["origin"] = pc.fill_null(origins, "")
+    return verdict
+
+
+def draw(parts: Sequence[Part], seed: int, tokenizer: Path | None, corpus: Corpus, runner: Runner) -> Verdict:
+    owner, origins = corpus.numbers("source"), corpus.numbers("origin")
+    verdict = Verdict(len(corpus))
+    is_drawn = np.zeros(len(corpus), bool)
+    for part in parts:
+        own = owner == part.name
+        rng = np.random.RandomState([seed, zlib.crc32(part.name.encode())])  # one part's draw does not move another's
+        order = rng.permutation(int(own.sum()))
+        amounts = _amounts(part.unit, tokenizer, corpus.filter(own), runner)[order]
+        rows = np.flatnonzero(own)[order]
+        available = int(amounts.sum())
+        if available < (part.size or 1) and not part.allow_short:
+            raise SomaliWebError(
+                f"Part {part.name} has {available:,} {part.unit} once filtered and deduplicated, and needs "
+                f"{part.size or 1:,}. Ask for less, or set allow_short = true."
+            )
+        groups = origins[rows] if part.balance else np.zeros(len(rows))
+        drawn = fill_evenly(amounts, groups, part.size or available)
+        is_drawn[rows[drawn]] = True
+        verdict.facts[part.name] = {
+            "unit": part.unit,
+            "asked": part.size,
+            "available": available,
+            "drawn": int(amounts[drawn].sum()),
+        }
+    verdict.remove("not_drawn", "its part was full without it", ~is_drawn)
+    return verdict
+
+
+def fill_evenly(amounts: np.ndarray, groups: np.ndarray, size: int) -> np.ndarray:
+    """Take the next item of whichever group has given least, until `size` is reached.
+
+    So a small group gives all it has, and the others share the rest.
+    """
+    given_before = pd.Series(amounts).groupby(groups).cumsum().to_numpy() - amounts
+    order = np.argsort(given_before, kind="stable")
+    return order[np.cumsum(amounts[order]) - amounts[order] < size]
+
+
+def _amounts(unit: str, tokenizer: Path | None, corpus: Corpus, runner: Runner) -> np.ndarray:
+    if unit == "tokens" and tokenizer and len(corpus):
+        return count_tokens(tokenizer, corpus, runner)
+    return corpus.numbers("n_words") if unit == "words" else np.ones(len(corpus), np.int64)

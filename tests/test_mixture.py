@@ -1,0 +1,152 @@
+import json
+import re
+from collections import Counter
+
+import datasets
+import pytest
+from helpers import ROOT, build, contents, document, manifest, reasons, released, removed, rows_in, run, write_jsonl
+from transformers import AutoTokenizer
+
+from somaliweb.builder.errors import SomaliWebError
+from somaliweb.mixture.plan import load_mixture
+
+
+@pytest.fixture(scope="module")
+def web(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("web")
+    sizes = {"small": range(4), "middle": range(100, 160), "large": range(200, 300)}
+    sources = [write_jsonl(folder / f"{name}.jsonl", map(document, numbers)) for name, numbers in sizes.items()]
+    licenses = {f"source__{name}__license": "cc-by-sa-4.0" for name in sizes}
+    return build(folder / "out", *sources, split__train_share=0.8, **licenses) / "release"
+
+
+@pytest.fixture
+def mix(tmp_path):
+    def mixed(*parts, options=(), out="out"):
+        tables = [
+            "[[part]]\n" + "".join(f"{key} = {json.dumps(value, default=str)}\n" for key, value in part.items())
+            for part in parts
+        ]
+        (tmp_path / "mix.toml").write_text("seed = 42\n" + "".join(tables))
+        run("mix", tmp_path / "mix.toml", "--out", tmp_path / out, *options)
+        return tmp_path / out
+
+    return mixed
+
+
+def own_id(row):
+    return row["id"].partition(":")[2]
+
+
+def test_a_small_master_recipe_on_the_real_sample(real_build, mix, tmp_path):
+    parts = [part.model_dump(exclude_unset=True) for part in load_mixture(ROOT / "examples" / "master.toml").part]
+    assert sum(part["rows"] for part in parts) == 176_498
+    paths = [
+        real_build / "release",
+        *(write_jsonl(tmp_path / f"{n}.jsonl", map(document, range(n, n + 500))) for n in (0, 500)),
+    ]
+    parts = [part | {"path": path, "rows": part["rows"] // 100} for part, path in zip(parts, paths)]
+    out = mix(*parts)
+    rows = released(out)
+    assert Counter(row["source"] for row in rows) == {"web": 1000, "stories": 420, "domain": 344}
+    originals = {row["id"]: row for row in released(real_build)}
+    drawn = [originals[own_id(row)] for row in rows if row["source"] == "web"]
+    assert min(row["quality_score"] for row in drawn) >= 0.93
+    smallest, *others = sorted(Counter(row["source"] for row in drawn).values())
+    assert len(others) == 4 and others[-1] - others[0] <= 1 and smallest > 100
+    assert len({row["source"] for row in rows[:30]}) == 3
+    assert contents(mix(*parts, options=["--workers", 1], out="again") / "release") == contents(out / "release")
+
+
+def test_balance_validation_and_licence(web, mix, tmp_path):
+    write_jsonl(tmp_path / "stories.jsonl", [document(999)])
+    stories = {"name": "stories", "path": "stories.jsonl", "license": "apache-2.0", "synthetic": True}
+    out = mix({"name": "web", "path": web, "rows": 60, "balance": "source", "license": "apache-2.0"}, stories)
+    train = {row["id"] for row in rows_in(web / "data")[: manifest(web.parent)["splits"]["train"]["rows"]]}
+    seen = {own_id(row) for row in released(out) + removed(out) if row["source"] == "web"}
+    assert seen == train and len(train) < 164
+    by_source, small = manifest(out)["inputs"][0]["by_source"], sum(name.startswith("small") for name in train)
+    assert by_source["small"] == small and abs(by_source["large"] - by_source["middle"]) <= 1
+    assert manifest(out)["license"] == "cc-by-sa-4.0"
+    assert re.search(r"\| stories \| 1 \| 1\.6% .* yes \|", (out / "release" / "README.md").read_text())
+    assert not any(str(tmp_path.parent).encode() in file for file in contents(out / "release").values())
+
+
+@pytest.mark.parametrize("unit", ["words", "tokens"])
+def test_sizes_are_met_to_within_one_document(web, mix, unit):
+    tokenizer = AutoTokenizer.from_pretrained(web / "tokenizer")
+    rows = released(mix({"name": "web", "path": web, unit: 3000}))
+    sizes = [len(row["text"].split() if unit == "words" else tokenizer(row["text"])["input_ids"]) for row in rows]
+    assert 3000 <= sum(sizes) < 3000 + max(sizes)
+
+
+def test_parts_are_masked_deduplicated_and_decontaminated(mix, tmp_path):
+    write_jsonl(tmp_path / "a.jsonl", [document(0), document(1), f"{document(2)} qof@example.com 0615550123"])
+    write_jsonl(tmp_path / "b.jsonl", [document(0).upper(), document(1) + " Haa.", document(3)])
+    exam = write_jsonl(tmp_path / "exam.jsonl", [document(3)[:200]])
+    out = mix({"name": "a", "path": "a.jsonl"}, {"name": "b", "path": "b.jsonl"}, options=["--exclude", exam])
+    assert reasons(out) == {"b:0": "exact_duplicate", "a:1": "near_duplicate", "b:2": "excluded_text"}
+    assert {row["id"]: row["text"] for row in released(out)}["a:2"].endswith("<EMAIL> <PHONE>")
+    assert manifest(out)["license"] == "other"
+
+
+@pytest.mark.parametrize("available", [0, 3])
+def test_a_shortfall_is_never_silent(web, mix, tmp_path, capsys, available):
+    write_jsonl(tmp_path / "few.jsonl", [document(1000 + n) for n in range(available)] * 2)
+    parts = {"name": "web", "path": web, "rows": 5}, {"name": "few", "path": "few.jsonl", "rows": 5}
+    with pytest.raises(SomaliWebError, match=f"few has {available} rows.*needs 5"):
+        mix(*parts)
+    out = mix(parts[0], parts[1] | {"allow_short": True})
+    assert len({row["text"] for row in released(out)}) == len(released(out)) == 5 + available
+    assert (
+        "few is short" in capsys.readouterr().err
+        and f"short, with {available}" in (out / "release/README.md").read_text()
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"min_quality": 0.9}, "without a quality_score"),
+        ({"balance": "source"}, "without a source"),
+        ({"tokens": 5}, "need a tokenizer"),
+        ({"rows": 1, "words": 1}, "one of rows, words and tokens"),
+        ({"row": 1}, "part.1.row is not a setting"),
+        ({"path": "validation.jsonl"}, "never takes"),
+    ],
+)
+def test_mistakes_are_named(mix, tmp_path, change, message):
+    for name in ("a.jsonl", "validation.jsonl"):
+        write_jsonl(tmp_path / name, [document(0)])
+    with pytest.raises(SomaliWebError, match=message):
+        mix({"name": "a", "path": "a.jsonl"} | change)
+
+
+def test_a_jsonl_release_on_the_hub(server, mix, tmp_path):
+    def jsonl(numbers):
+        rows = [{"id": n, "text": document(n), "source": "ab"[n % 2], "quality_score": 0.9 + n / 100} for n in numbers]
+        return write_jsonl(tmp_path / "rows", rows).read_bytes()
+
+    server.add_repo("someone/somaliweb-v1", {"train.jsonl": jsonl(range(8)), "validation.jsonl": jsonl([9])})
+    out = mix({"name": "web", "path": "someone/somaliweb-v1", "min_quality": 0.93, "balance": "source"})
+    assert sorted(map(own_id, released(out))) == list("34567")
+
+
+def test_a_mixture_is_published_and_keeps_its_terms_as_a_part(server, web, mix):
+    out = mix({"name": "web", "path": web, "rows": 20})
+    run("publish", out / "release", "--repo", "ns/mixture")
+    assert list(server.repos) == [("dataset", "ns/mixture")]
+    assert datasets.load_dataset("ns/mixture", split="train").to_list() == released(out)
+    assert list(released(out)[0]) == ["text", "source", "id", "url"]
+    assert manifest(mix({"name": "again", "path": "ns/mixture"}, out="second"))["license"] == "cc-by-sa-4.0"
+
+
+def test_the_packing_snippet_in_the_docs(web, mix, tmp_path, monkeypatch):
+    out = mix({"name": "web", "path": web}, out="build/master")
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / "release").symlink_to(web)
+    monkeypatch.chdir(tmp_path)
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs" / "mixtures.md").read_text(), re.DOTALL)[1], names := {})
+    tokenizer, sequences = names["tokenizer"], list(names["packed"]["input_ids"])
+    assert len(sequences) > 5 and set(map(len, sequences)) == {names["LENGTH"]}
+    assert tokenizer.decode(sequences[0]).split("<eos>")[:2] == [row["text"] for row in released(out)[:2]]
