@@ -1,5 +1,6 @@
 """Documents on disk, and the way to compute over them."""
 
+import gc
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -148,6 +149,7 @@ def _map_shard(function: BatchFunction, folder: Path, consume: bool, numbered: t
     finally:
         if bars_were_on:
             datasets.enable_progress_bars()
+    gc.collect(1)  # phonenumbers leaves tracebacks in cycles, and through their frames they hold whole batches
     if consume:
         file.unlink()
     return target

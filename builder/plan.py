@@ -86,7 +86,7 @@ class Plan:
 
     def run(self, store: Store, workers: int) -> Outcome:
         recipe = self.recipe
-        dialect_model = dialect.model_file(recipe.language.dialect_model)
+        dialect_model = dialect.model_file(recipe.language.dialect_model) if recipe.language.dialect_model else None
         for source in self.all_sources:
             source.fingerprint()  # every download fails or succeeds before the long work starts
         inputs = [ingest(source, "source", store) for source in self.sources]

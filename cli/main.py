@@ -17,8 +17,8 @@ for command in (
 ):
     app.command()(command)
 evaluation = typer.Typer(help="Benchmark language identifiers and tokenizers.", **PLAIN)
-for command in (evaluating.lid, evaluating.fertility):
-    evaluation.command()(command)
+evaluation.command()(evaluating.lid)
+evaluation.command()(evaluating.fertility)
 app.add_typer(evaluation, name="eval")
 
 

@@ -60,11 +60,12 @@ def _judge(kind: str, replies: Replies, store: Store) -> Outcome:
     (store.folder / JOURNAL).write_text("".join(json.dumps(reply) + "\n" for reply in replies.values()))
     recipe = load_recipe("default", LIGHT_CLEANING)
     stages = [
-        Stage("finished", partial(_drop_unfinished, replies), code_digest(Path(__file__).parent)),
-        Stage("exact_dedup", exact_dedup.judge),
         Stage("normalize", partial(normalize.judge, recipe.normalize)),
+        # Language comes before completeness: more tokens would not help a model that writes no Somali.
         Stage("language", partial(language.judge, recipe.language, recipe.seed, None)),
+        Stage("finished", partial(_drop_unfinished, replies), code_digest(Path(__file__).parent)),
         Stage("repetition", partial(_drop_repetitive, recipe.quality)),
+        Stage("exact_dedup", exact_dedup.judge),
         Stage("near_dedup", partial(near_dedup.judge, recipe.near_dedup, recipe.seed)),
     ]
     return run_stages([ingest(resolve(f"{kind}={store.folder / JOURNAL}"), "replies", store)], stages, store, 1)

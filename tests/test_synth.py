@@ -90,7 +90,7 @@ def test_bad_replies_go_to_the_ledger(server, tmp_path):
     run(*arguments(server, tmp_path / "out", 8, "--concurrency=1"))
     assert [row["text"] for row in accepted(tmp_path / "out")] == [texts[2]]
     found = sorted(row["reason"] for row in removed(tmp_path / "out"))
-    assert found == ["cut_off", "empty", "empty", "exact_duplicate", "near_duplicate", "not_somali", "repetitive"]
+    assert found == ["cut_off", "exact_duplicate", "near_duplicate", "not_somali", "repetitive", *["too_short"] * 2]
 
 
 def test_a_model_that_writes_no_somali_is_named(server, tmp_path):

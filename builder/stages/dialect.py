@@ -11,9 +11,7 @@ GLOTLID = ("cis-lmu/glotlid", "model_v3.bin")
 SOMALI_CODES = {"so", "som", "ymm"}  # ymm is Maay
 
 
-def model_file(setting: str) -> Path | None:
-    if not setting:
-        return None
+def model_file(setting: str) -> Path:
     path = hub_model_file(*GLOTLID) if setting == "glotlid" else Path(setting).expanduser()
     load(path)
     return path
