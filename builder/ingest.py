@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from . import ledger
+from .cleaning.contacts import CONTACT_IN_ID
 from .corpus import Corpus, write_arrow
 from .errors import SomaliWebError
 from .kernels.texts import from_utf8
@@ -59,6 +60,8 @@ def ingest_excluded(sources: Sequence[Source], store: Store) -> list[Ingested]:
     for item in items:
         if problem := item.facts["first_problem"]:
             raise SomaliWebError(f"{problem} cannot be read, so its text could not be excluded. Mend or remove it.")
+        if not item.facts["bytes"]:
+            raise SomaliWebError(f"{item.source.location} holds no text to exclude.")
     return items
 
 
@@ -107,7 +110,8 @@ def _runs(source: Source) -> Iterator[list[tuple[str, Record | Unreadable]]]:
     run: list[tuple[str, Record | Unreadable]] = []
     size = 0
     for position, record in enumerate(source.records()):
-        name = f"{source.name}:{record.id or position}"
+        is_usable = record.id and not CONTACT_IN_ID.search(record.id)  # a masked id would name nothing
+        name = f"{source.name}:{record.id if is_usable else position}"
         while name in taken:
             name += f":{position}"
         taken.add(name)

@@ -15,7 +15,7 @@ from .stages import dialect, exact_dedup, language, near_dedup, normalize, quali
 from .store import Store, code_digest, digest, file_digest
 
 STAGES = ("exact_dedup", "normalize", "language", "near_dedup", "quality", "split")
-SEED_SOURCE = "wikipedia-so"
+SEED_SOURCE, FLORES = "wikipedia-so", "flores200"
 COLUMNS = {
     "id": "string",
     "text": "string",
@@ -52,7 +52,10 @@ class Plan:
         inputs = resolve_all(sources or recipe.sources, recipe.source)
         if not inputs:
             raise SomaliWebError("Nothing to build: name a source, or list some under `sources` in the recipe.")
-        excluded = resolve_all(exclude or ([] if sources else recipe.exclude), recipe.source, unique_names=False)
+        excluded = resolve_all([*recipe.exclude, *exclude], recipe.source, unique_names=False)
+        downloads = not sources and any(is_remote(source.location) for source in inputs)
+        if recipe.exclude_flores and downloads and all(source.name != FLORES for source in excluded):
+            excluded.append(resolve(FLORES, recipe.source))
         named = {source.name: source for source in inputs}
         seed = named.get(quality_seed or SEED_SOURCE) or (
             resolve(quality_seed, recipe.source) if quality_seed else None

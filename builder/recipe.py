@@ -85,6 +85,7 @@ class Recipe(Settings):
     base: Literal["default", "paper"]
     seed: Annotated[int, Field(ge=0, lt=2**32)]
     sources: list[str]
+    exclude_flores: bool
     exclude: list[str]
     source: dict[str, SourceSettings] = Field(default_factory=dict)
     normalize: Normalize

@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from ..builder.cleaning.contacts import mask_emails, mask_phones
+from ..builder.cleaning.emails import mask_emails
+from ..builder.cleaning.phones import mask_phones
 from ..builder.corpus import Corpus
 from ..builder.ledger import rules_of
 from ..builder.pipeline import Outcome

@@ -38,7 +38,7 @@ CREDIT = ("name", "license", "terms", "credit", "citation")
 def mix(mixture: Mixture, out: Path, exclude: Sequence[str], workers: int) -> tuple[Outcome, Manifest]:
     sources = [part.source() for part in mixture.part]
     excluded = resolve_all([*mixture.exclude, *exclude], unique_names=False)
-    with claim(out, local_paths([*sources, *excluded])):
+    with claim(out, "mix", local_paths([*sources, *excluded])):
         tokenizer = _tokenizer(mixture, sources)
         outcome = _run(mixture, sources, excluded, tokenizer, Store(out / "work"), workers)
         corpus = outcome.corpus

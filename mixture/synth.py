@@ -41,10 +41,8 @@ class Synthesis(NamedTuple):
 def synthesize(kind: str, prompts: Sequence[Prompt], server: Server, out: Path) -> Synthesis:
     if not server.endpoint.startswith(("http://", "https://")):
         raise SomaliWebError("--endpoint must be a URL, such as http://127.0.0.1:8080/v1.")
-    with claim(out):
+    with claim(out, f"synth {kind}"):
         finished = read_journal(out / JOURNAL)
-        if (out / "release").exists() or any(not name.startswith(kind) for name in finished):
-            raise SomaliWebError(f"{out} holds something other than {kind}. Name another --out.")
         errors = ask(server, [prompt for prompt in prompts if prompt.id not in finished], out / JOURNAL)
         replies = dict(sorted(read_journal(out / JOURNAL).items()))  # whatever order they came in
         outcome = _judge(kind, replies, Store(out / "work")) if replies else None

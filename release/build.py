@@ -29,7 +29,7 @@ def build(plan: Plan, out: Path, workers: int | None = None, flores: Source | No
     """`flores` is for measuring the tokenizer. FLORES-200 among the excluded text serves too."""
     started = time.perf_counter()
     workers = workers or default_workers()
-    with claim(out, local_paths(plan.all_sources)):
+    with claim(out, "build", local_paths(plan.all_sources)):
         flores_path = _flores_path(flores, plan)
         store = Store(out / "work")
         outcome = plan.run(store, workers)

@@ -25,6 +25,8 @@ def explain(out: Path, document: str) -> list[Fate]:
     while wanted and (fate := _find(out, wanted)):
         fates.append(fate)
         wanted = fate.row.get("kept_id")
+    if not fates and not (out / "release").exists():
+        raise SomaliWebError(f"{document} was not removed. There is no release to show it in: the build stopped early.")
     if not fates:
         raise SomaliWebError(f"{document} is neither in {out / 'release'} nor in {out / 'removed'}. Ids are SOURCE:ID.")
     return fates

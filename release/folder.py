@@ -19,8 +19,8 @@ REPLACED = ("release", "removed", "preview")
 
 
 @contextmanager
-def claim(out: Path, inputs: Iterable[Path] = ()) -> Iterator[None]:
-    """Hold a folder that is new, empty or already ours. A killed process's lock ends with it."""
+def claim(out: Path, kind: str, inputs: Iterable[Path] = ()) -> Iterator[None]:
+    """Hold a folder that is new, empty or already holds this kind of output. A killed process's lock ends with it."""
     if out.exists() and not out.is_dir():
         raise SomaliWebError(f"--out {out} is a file. Name a folder.")
     out.mkdir(parents=True, exist_ok=True)
@@ -37,6 +37,11 @@ def claim(out: Path, inputs: Iterable[Path] = ()) -> Iterator[None]:
     except Timeout:
         raise SomaliWebError(f"Another run is writing to {out}. Wait for it, or name another --out.") from None
     try:
+        if (held := (out / OUTPUT_MARKER).read_text()) not in ("", kind):
+            raise SomaliWebError(
+                f"{out} holds the output of `{held}`, which `{kind}` would replace. Name another --out."
+            )
+        (out / OUTPUT_MARKER).write_text(kind)
         _refuse_strangers(out)
         yield
     finally:

@@ -27,6 +27,16 @@ def cleaned(text, settings=DEFAULT):
         *("2019-2023", "12.05.2021", "$1,250,000", "1 250 000 qof", "2021-05-12 10:30", "06.05.2021 10 qof"),
         *("615000000 shilin", "615 550 123 qof", "0.0615550123", "252 000 000 000", "+2 500 000", "ISBN 0618680004"),
         *("100 200 300 400 500 600 700 800 900", "1960 1969 1991 2000 2012", "tel: 2019-2023", "$615550123"),
+        *(
+            "← 0 100 200 300 400 500 →",
+            "ISBN 978-0-679-72994-5",
+            "EVC Plus 1500000 shilin",
+            "WhatsApp 2 000 000 000 qof",
+        ),
+        *("soo wac 10.00-12.00", "UTC+3 2021-05-12 10:30", "Shirka @Yahoo ayaa", "06/05/2021 10 qof"),
+        *("Ciyaaraha Home / Away waa berri.", "Guji File > Home > Font.", "| Written by | Cali Faarax |"),
+        "S: Ma aragtay?\nJ: Maya, ma aanan arag.\nS: Ma maqashay?\nJ: Maya, ma aanan arag.",
+        "\n".join(["Dalkayga hooyo waan ku jeclahay", "Dhulkayga hooyo waan ku rabaa", "Cirka iyo badda"] * 2)[:-6],
         *("raac @bbc.somali", "`kood` yar", "BBC-da iyo C/laahi 2019-kii", "in is", "<script> {{ x }} --- =1+1 <eos>"),
         *("Buugga waxaa qoray Cali.", "Fadlan sii akhri buugga.", "Read more books than before.", "Home waa guri."),
         *("Hooyooy la'aantaa\nAdduunyada\nHooyooy la'aantaa", "| a | b | c | d | e |\n| 1 |\n| a | b | c | d | e |"),
@@ -50,7 +60,15 @@ def test_runs():
 
 @pytest.mark.parametrize(
     "address",
-    ["qof@example.com", "Qof.Kale+war@mail.example.co.uk", "qof @ gmail.com", "qof@hotmail,com", "qof[at]example.com"],
+    [
+        "qof@example.com",
+        "Qof.Kale+war@mail.example.co.uk",
+        "qof @ gmail.com",
+        "qof@hotmail,com",
+        "qof[at]example[dot]com",
+        "qof @ example.com",
+        "qof%40example.com",
+    ],
 )
 def test_email_addresses(address):
     assert cleaned(f"Email:{address}, ama ({address}).") == "Email:<EMAIL>, ama (<EMAIL>)."
@@ -61,12 +79,29 @@ def test_email_addresses(address):
     [
         *("+252 61 5550123", "+252615550123", "00252-61-5550123", "(+252) 61 555 0123", "+252 61 555 01 23"),
         *("252615550123", "0615550123", "061-555-0123", "063 4550123", "0907550123", "615550123", "61 5550123"),
+        *("061/5550123", "+252/61/5550123", "061‑555‑0123"),
         *("+44 20 7946 0123", "07400 123456", "0712 345678", "+1 (612) 555-0123", "(612) 555-0123", "612-555-0123"),
     ],
 )
 def test_phone_numbers(number):
     assert cleaned(f"kala xiriir {number}.") == "kala xiriir <PHONE>."
     assert cleaned(f"{number} / {number} 2020 kii") == "<PHONE> / <PHONE> 2020 kii"
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("la xiriir 0615550123 qofka ama 0615550124 Sh Axmed", "la xiriir <PHONE> qofka ama <PHONE> Sh Axmed"),
+        ("063-4455667 ama 4455668, 615550000.", "<PHONE> ama <PHONE>, <PHONE>."),
+        ("Lambarka: 4455667 Telfoon: 4455667/4455668", "Lambarka: <PHONE> Telfoon: <PHONE>"),
+        ("www.example.com|0615550123", "www.example.com|<PHONE>"),
+        ("qof@example.com.Waxaa la yiri", "<EMAIL>.Waxaa la yiri"),
+        ("Waxaa Qoray: Cali " + BODY, BODY),
+        ("Home » Shir ayaa furmay. Wuxuu yiri... haa.", "Shir ayaa furmay. Wuxuu yiri... haa."),
+    ],
+)
+def test_neighbours(text, masked):
+    assert cleaned(text) == masked
 
 
 def test_a_short_number_is_a_phone_after_a_cue():

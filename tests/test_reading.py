@@ -76,6 +76,17 @@ def test_title_rows(read):
     assert read("a.csv", "Warar, la soo ururiyay, 2024\ntext\n;\n" + table(";")) == EXPECTED
 
 
+def test_a_cell_that_says_text_is_no_header(read):
+    assert read("a.csv", ",type,text\n0,video,hal\n1,text,laba\n") == [(None, "hal"), (None, "laba")]
+    with pytest.raises(SomaliWebError, match="the columns are id, type, qoraal"):
+        read("a.csv", "id,type,qoraal\n0,video,hal\n1,text,laba\n")
+
+
+def test_a_named_column_must_exist(read):
+    with pytest.raises(SomaliWebError, match="id_column is nope"):
+        read("a.csv", table(), id_column="nope")
+
+
 def test_one_column_keeps_its_commas(read):
     assert read("a.csv", 'text\nhal, laba; saddex\n"afar\nshan"\n') == [
         (None, "hal, laba; saddex"),
@@ -86,7 +97,7 @@ def test_one_column_keeps_its_commas(read):
 def test_tsv_without_quoting(read):
     texts = ['"Waa run', "dhexe", 'dhammaad"', '"Haa" ayuu yiri']
     content = "id\ttext\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(texts))
-    assert [text for _, text in read("a.tsv", content)] == texts
+    assert [text for _, text in read("a.tsv", content + "9\n")] == [*texts, "a.tsv line 6"]
 
 
 def test_xlsx(read, tmp_path):

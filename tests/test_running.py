@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from helpers import COMMAND, build, build_arguments, contents, document, real_sample, recomputed, write_jsonl
+from helpers import COMMAND, build, build_arguments, contents, document, real_sample, recomputed, run, write_jsonl
 
 from somaliweb.builder.errors import SomaliWebError
 from somaliweb.builder.workers import in_parallel
@@ -88,7 +88,7 @@ def test_damaged_work_is_rebuilt(sources, tmp_path):
 
 
 def test_two_builds_into_one_folder(sources, tmp_path):
-    with folder.claim(tmp_path / "out"):
+    with folder.claim(tmp_path / "out", "build"):
         _, errors = start(*build_arguments(tmp_path / "out", sources[0])).communicate(timeout=60)
     assert "Another run is writing" in errors
 
@@ -102,6 +102,9 @@ def test_a_users_files_are_never_deleted(sources, tmp_path):
     out = build(tmp_path / "out", sources[0])
     with pytest.raises(SomaliWebError, match="this run would replace it"):
         build(out, out / "release")
+    (tmp_path / "mix.toml").write_text(f"[[part]]\nname = 'a'\npath = '{sources[1]}'")
+    with pytest.raises(SomaliWebError, match="holds the output of `build`"):
+        run("mix", tmp_path / "mix.toml", "--out", out)
     for name in ("release/notes.txt", "removed/notes.txt"):
         (out / name).write_text("mine")
         with pytest.raises(SomaliWebError, match=r"notes\.txt .*Move it out"):

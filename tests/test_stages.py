@@ -198,9 +198,13 @@ def test_text_stays_text_in_the_report(tmp_path):
 
 
 def test_addresses_in_urls_are_masked(tmp_path):
-    row = {"url": "https://example.com/?to=qof%40example.com&a=1", "text": document(0)}
+    row = {
+        "url": "https://example.com/?to=qof%40example.com&tel=252615550123",
+        "id": "qof@example.com",
+        "text": document(0),
+    }
     out = build(tmp_path / "out", write_jsonl(tmp_path / "s.jsonl", [row]))
-    assert released(out)[0]["url"] == "https://example.com/?to=<EMAIL>&a=1"
+    assert released(out)[0].items() >= {"id": "s:0", "url": "https://example.com/?to=<EMAIL>&tel=<PHONE>"}.items()
 
 
 def test_the_audit(tmp_path):

@@ -201,3 +201,10 @@ def test_a_users_words_stay_text_on_the_card(tmp_path):
     assert "<script>" not in prose and "[a](b)" not in prose and prose.count("---\n") == 2
     assert f"--set 'source.mine.credit={json.dumps(credit)}'" in command
     assert manifest(out)["license"] == "cc-by-4.0" and "is sound" in run("verify", out / "release")
+
+
+def test_exclusions_add_up(upstream, tmp_path):
+    first, second = (write_jsonl(tmp_path / f"exam{n}.jsonl", [document(n)]) for n in range(2))
+    out = build(tmp_path / "out", "--exclude", first, exclude=[str(second)])
+    assert set(reasons(out)) == {"cc100-so:0", "cc100-so:1", "hplt2-so:exam"}
+    assert set(reasons(build(out, "cc100-so", exclude=[str(second)]))) == {"cc100-so:1"}

@@ -21,14 +21,15 @@ MARKER = re.compile(_any_of("links", "breadcrumbs", "bylines", "buttons")[:-1] +
 LONGEST_ELLIPSIS = len("[...] ")
 LINK = _any_of("links")
 WORD = r"[^\s]++"
-NAME = r"[A-Z][^\s]*+"
+NAME = r"(?!Admin|Editor)[A-Z][^\s]*+"
+TRAIL = r"[^\n.!?]{0,150}"
 # Scrapers often flatten a page into one line, so what follows a marker goes only where its end can be seen.
 FURNITURE = re.compile(
     "|".join(
         [
             rf"{LINK}(?:\n?[^\n]{{0,250}}?(?=\s?{LINK})|\n?[^\n]{{0,250}}$|:?)",
-            rf"{_any_of('breadcrumbs')}(?:[^\n]{{0,150}}?(?:\.\.\.|…)|[^\n]{{0,150}}$)?",
-            rf"{_any_of('bylines')}(?!\*)(?:[^\n]{{0,60}}$|:? ?(?:(?i:admin|editor)\b|{NAME}(?: {NAME})?|{WORD}))",
+            rf"^{_any_of('breadcrumbs')}(?:{TRAIL}?(?:\.\.\.|…)|{TRAIL}$)?",
+            rf"(?<!\| ){_any_of('bylines')}(?!\*)(?:[^\n]{{0,60}}$|:? ?(?:{NAME} {NAME}(?! [a-z])|{WORD}))",
             rf"(?:\[?(?:\.\.\.|…)\]? ?)?{_any_of('buttons')}(?![a-z]| (?!here|on )[a-z])[.…:»›→>]*(?: [»›→]+)?",
             r"(?i:sii akhri(?:so)?) ?(?:\.\.\.|…|»)",
         ]

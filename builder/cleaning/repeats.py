@@ -12,7 +12,9 @@ from ..kernels.texts import Texts, edit
 from .cutting import prose_words, rejoin
 
 LEAD_SENTENCES = 4
-LEAST_WORDS_IN_LEAD, LEAST_WORDS = 4, 12  # shorter repeats are usually meant: verse, headings, table cells
+LEAST_WORDS = 12
+LEAST_WORDS_OF_PROSE = 7  # in one sentence: shorter ones are repeated on purpose, in verse and dialogue
+LEAST_WORDS_OF_ECHO = 5  # a lead that follows itself at once
 MOST_COPIES = 3  # more is a refrain or spam, and the quality stage must see it to judge it
 
 
@@ -31,9 +33,11 @@ def _without_repeats(text: str) -> str:
         if not repeated:
             continue
         run = list(positions)
-        words = sum(prose_words(sentences[at]) for at in run if copies[sentences[at]] <= MOST_COPIES)
-        repeats_lead = first[sentences[run[0]]] < LEAD_SENTENCES
-        if words >= (LEAST_WORDS_IN_LEAD if repeats_lead else LEAST_WORDS):
+        words = [prose_words(sentences[at]) for at in run if copies[sentences[at]] <= MOST_COPIES]
+        original = first[sentences[run[0]]]
+        in_lead, is_prose = original < LEAD_SENTENCES, max(words, default=0) >= LEAST_WORDS_OF_PROSE
+        is_echo = in_lead and original + len(run) == run[0] and sum(words) >= LEAST_WORDS_OF_ECHO
+        if is_echo or (is_prose and (in_lead or sum(words) >= LEAST_WORDS)):
             for at in run:
                 pieces[2 * at] = ""
     return rejoin(pieces) if "" in pieces else text

@@ -41,7 +41,13 @@ class ColumnFinder(NamedTuple):
             )
 
         text = texts[0] if texts else None
-        return Columns(first(self.id, "id"), first(self.url, "url", "u"), text, first("source"), first("quality_score"))
+        return Columns(
+            first(self.id or "id"),
+            first(self.url) if self.url else first("url", "u"),
+            text,
+            first("source"),
+            first("quality_score"),
+        )
 
     def missing(self, names: Sequence[str]) -> Unfit:
         wanted = self.text or "text, content or body"

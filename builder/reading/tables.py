@@ -1,7 +1,6 @@
 """CSV, TSV, xlsx and Parquet. Cells are read as written: `NA` and `007` stay text."""
 
 import csv
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -14,7 +13,8 @@ from .lines import MOST_LINE_CHARACTERS, Fault, Row, Unfit, lines_of, open_text
 DELIMITERS = ",;\t|"
 NO_DELIMITER = "\x1f"
 MOST_TITLE_ROWS = 30
-QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+"')
+LONGEST_NAME = 60
+Line = tuple[int, str]
 Cells = tuple[int, list[str] | Fault]
 
 
@@ -24,17 +24,16 @@ def read_delimited(path: Path, encoding: str | None, finder: ColumnFinder) -> It
         head = [line[:10_000] for line in islice(filter(str.strip, lines_of(text)), MOST_TITLE_ROWS)]
     if not head:
         return
-    readings = [
-        (delimiter, line, next(csv.reader([line], delimiter=delimiter))) for line in head for delimiter in DELIMITERS
-    ]
-    headers = [reading for reading in readings if any(map(finder.is_text, reading[2]))]
+    # A line split at the wrong delimiter is one long cell, so the right one shows the text column's name.
+    readings = [(mark, [next(csv.reader([line], delimiter=mark)) for line in head]) for mark in DELIMITERS]
+    headers = [(rows[at], head[at], mark) for mark, rows in readings if (at := _header_row(rows, finder)) is not None]
     if not headers:
-        raise finder.missing(max((cells for _, _, cells in readings[: 3 * len(DELIMITERS)]), key=len))
-    delimiter, header_line, header = max(headers, key=lambda reading: sum(map(bool, reading[2])))
+        raise finder.missing(max((cells for _, rows in readings for cells in rows[:1]), key=len))
+    header, header_line, delimiter = max(headers, key=lambda found: (len(found[0]) > 1, -head.index(found[1])))
     if len(header) == 1:  # a spreadsheet leaves unquoted the separators of other locales
         delimiter = NO_DELIMITER
 
-    def body() -> Iterator[tuple[int, str]]:
+    def body() -> Iterator[Line]:
         with open_text(path, encoding) as text:
             lines = enumerate(lines_of(text), 1)
             next(line for _, line in lines if line[:10_000] == header_line)
@@ -46,19 +45,32 @@ def read_delimited(path: Path, encoding: str | None, finder: ColumnFinder) -> It
         yield from _named(header, _quoted_rows(body(), delimiter))
 
 
-def _quotes_are_text(lines: Iterable[tuple[int, str]], width: int) -> bool:
-    """Whether a TSV file was written without quoting: each line is a whole row, and some quote makes no sense."""
-    stray_quote = False
-    for _, line in lines:
-        cells = line.rstrip("\n").split("\t")
-        if line.strip() and len(cells) != width:
-            return False
-        stray_quote |= any(cell.startswith('"') and not QUOTED_CELL.fullmatch(cell) for cell in cells)
-    return stray_quote
+def _header_row(rows: Sequence[Sequence[str]], finder: ColumnFinder) -> int | None:
+    """The first row that names the text column. One that names nothing else may be a title, and comes last."""
+    widths = [max((at for at, cell in enumerate(cells, 1) if cell.strip()), default=0) for cells in rows]
+
+    def is_data(at: int) -> bool:  # such as a row whose `type` is "text"
+        return widths[at] in widths[:at] and any(cell.isdigit() or len(cell) > LONGEST_NAME for cell in rows[at])
+
+    named = [at for at, cells in enumerate(rows) if any(map(finder.is_text, cells)) and not is_data(at)]
+    return min(named, key=lambda at: widths[at] == 1, default=None)
 
 
-def _quoted_rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Cells]:
-    taken: list[tuple[int, str]] = []
+def _quotes_are_text(lines: Iterator[Line], width: int) -> bool:
+    """Whether a TSV file was written without quoting: read with it, whole rows break or swallow each other."""
+    evidence = 0
+    for taken, cells in _parse_quoted(lines, "\t"):
+        are_rows = all(line.count("\t") + 1 == width for _, line in taken[:2])
+        if isinstance(cells, csv.Error) or len(taken) > 1:
+            evidence += 1 if are_rows else -1
+        elif any(cell.startswith('"') and '""' in cell for cell in taken[0][1].split("\t")):
+            evidence -= 1
+    return evidence > 0
+
+
+def _parse_quoted(lines: Iterator[Line], delimiter: str) -> Iterator[tuple[list[Line], list[str] | csv.Error]]:
+    """Each row, with the lines that it took."""
+    taken: list[Line] = []
 
     def take() -> Iterator[str]:
         for numbered in lines:
@@ -69,19 +81,22 @@ def _quoted_rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[C
     while True:
         taken.clear()
         try:
-            cells: list[str] | Fault = next(reader)
+            yield taken, next(reader)
         except StopIteration:
             return
         except csv.Error as error:
-            if len(taken) > 1:  # whole rows may have been swallowed
-                raise Unfit(
-                    f"a quote opened in the row at line {taken[0][0]} is not closed properly ({error})"
-                ) from None
-            cells = Fault("malformed", taken[0][1])
-        yield (
-            taken[0][0],
-            Fault("too_large", taken[0][1]) if any(len(line) >= MOST_LINE_CHARACTERS for _, line in taken) else cells,
-        )
+            yield taken, error
+
+
+def _quoted_rows(lines: Iterator[Line], delimiter: str) -> Iterator[Cells]:
+    for taken, cells in _parse_quoted(lines, delimiter):
+        number, first_line = taken[0]
+        if isinstance(cells, csv.Error) and len(taken) > 1:  # whole rows may have been swallowed
+            raise Unfit(f"a quote opened in the row at line {number} is not closed properly ({cells})")
+        if any(len(line) >= MOST_LINE_CHARACTERS for _, line in taken):
+            yield number, Fault("too_large", first_line)
+        else:
+            yield number, Fault("malformed", first_line) if isinstance(cells, csv.Error) else cells
 
 
 def read_workbook(path: Path, finder: ColumnFinder) -> Iterator[Row]:
@@ -97,8 +112,8 @@ def read_workbook(path: Path, finder: ColumnFinder) -> Iterator[Row]:
             rows = enumerate((["" if cell is None else unescape(str(cell)) for cell in row] for row in values), 1)
             head = list(islice(rows, MOST_TITLE_ROWS))
             seen += [cells for _, cells in head[:3]]
-            if headers := [row for row in head if any(map(finder.is_text, row[1]))]:
-                number, header = max(headers, key=lambda row: sum(map(bool, row[1])))
+            if (at := _header_row([cells for _, cells in head], finder)) is not None:
+                number, header = head[at]
                 body = ((n, (cells + [""] * len(header))[: len(header)]) for n, cells in chain(head[number:], rows))
                 found = True
                 yield from _named(header, body)

@@ -20,7 +20,7 @@ from .download import is_remote
 from .files import KNOWN_ENDINGS, Files, hub_files, is_hub_id, local_files
 
 NAME = re.compile(r"\w[\w-]*")
-HELD_OUT = re.compile(r"(?:^|/)(?:validation|valid|val|dev|test)(?:[/.]|[_-]\d)|[_-]validation\b", re.IGNORECASE)
+HELD_OUT = re.compile(r"(?:^|[/_.-])(?:validation|valid|val|dev|test)[/_.\d-]", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +75,14 @@ class Source:
         return Reading(kind, layout, not settings.format, settings.encoding, finder, settings.escaped_newlines)
 
     def records(self) -> Iterator[Record | Unreadable]:
+        named = {} if upstream_location(self.name) else {"id": self.settings.id_column, "url": self.settings.url_column}
+        unseen = [field for field, column in named.items() if column]
         for label, path in self.files.paths.items():
-            yield from read_records(path, label, self.name, self.reading(label))
+            for record in read_records(path, label, self.name, self.reading(label)):
+                unseen = unseen and [field for field in unseen if not getattr(record, field, None)]
+                yield record
+        for field in unseen:
+            raise SomaliWebError(f"source.{self.name}.{field}_column is {named[field]}, which no record of it has.")
 
     def texts(self) -> list[str]:
         """For sets small enough to hold, in which every record matters."""
@@ -128,7 +134,7 @@ def resolve(spec: str, stated: Mapping[str, SourceSettings] | None = None) -> So
         raise SomaliWebError(f"{spec}: the path after = is missing.")
     settings = entries.get(name, SourceSettings())
     if location and not is_remote(location):  # a copy may have been converted or cut down
-        settings = settings.model_copy(update={"format": None, "sha256": None})
+        settings = settings.model_copy(update=dict.fromkeys(("format", "sha256", "id_column", "url_column")))
     if stated and name in stated:
         settings = settings.model_copy(update=stated[name].model_dump(exclude_unset=True))
     location = location or settings.location or spec

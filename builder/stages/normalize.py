@@ -36,7 +36,8 @@ def judge(settings: Normalize, corpus: Corpus, runner: Runner) -> Verdict:
         verdict.evidence["spans"] = [{**vars(learned[span]), "pages": count} for span, count in pages.most_common()]
     words = cleaned.numbers("n_words")
     least = max(settings.min_words, 1)
-    verdict.remove("too_short", f"fewer than {least} words once cleaned", words < least, words)
+    rule = f"fewer than {least} words once cleaned" if least > 1 else "no text once cleaned"
+    verdict.remove("too_short", rule, words < least, words)
     verdict.notes["n_words"] = words
     verdict.rewritten = cleaned.files
     return verdict
