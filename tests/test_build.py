@@ -1,6 +1,7 @@
 """A whole build, on the bundled sample and on made-up text."""
 
 import json
+import shutil
 import subprocess
 from collections import Counter
 
@@ -8,6 +9,7 @@ import datasets
 import pytest
 from helpers import (
     COMMAND,
+    ROOT,
     SEED,
     SMALL,
     build,
@@ -22,9 +24,10 @@ from helpers import (
 )
 from transformers import AutoTokenizer
 
-from somaliweb.builder import ingest
+from somaliweb.builder import ingest, pipeline
 from somaliweb.builder.errors import SomaliWebError
 from somaliweb.builder.plan import STAGES
+from somaliweb.builder.store import code_digest
 from somaliweb_v1 import SomaliWebV1
 
 COLUMNS = ["id", "text", "source", "url", "n_words", "quality_score", "lang_conf", "dialect_tag", "cluster_size"]
@@ -113,6 +116,16 @@ def test_only_what_changed_runs_again(crawl, tmp_path):
     crawl.write_text(crawl.read_text().replace("Gaaban", "Kooban"))
     assert recomputed(build(out, crawl)) == ["source.crawl", *STAGES, "tokenizer"]
     assert all(len(list(step.iterdir())) == 1 for step in (out / "work").iterdir())
+
+
+def test_changed_code_runs_everything_again(crawl, tmp_path, monkeypatch):
+    out = build(tmp_path / "out", crawl)
+    before, after = (shutil.copytree(ROOT / "builder", tmp_path / name) for name in ("before", "after"))
+    (after / "stages" / "split.py").write_text("# changed")
+    assert code_digest() == code_digest(before) != code_digest(after)
+    for module in (ingest, pipeline):
+        monkeypatch.setattr(module, "code_digest", lambda: code_digest(after))
+    assert recomputed(build(out, crawl)) == ["source.crawl", "seed.seed", *STAGES, "tokenizer"]
 
 
 def test_a_document_keeps_its_split_when_the_input_grows(tmp_path):

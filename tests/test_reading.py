@@ -214,6 +214,7 @@ HUGE = {
     "a.json": ('[{"text": "', 400, '"}, {"text": "waa"}]'),
     "a.txt": ("", 400, "\n\nwaa\n"),
     "a.csv": ("id,text\n1,", 400, "\n2,waa\n"),
+    "deep.jsonl": ("[" * 10_000, 0, "]" * 10_000 + '\n{"text": "waa"}\n'),
     "b.jsonl": ('{"text": "', 11, '"}\n{"text": "waa"}\n'),
 }
 
@@ -222,6 +223,7 @@ HUGE = {
 @pytest.mark.parametrize("name", HUGE)
 def test_a_huge_document_is_passed_over_under_a_memory_cap(tmp_path, name):
     before, megabytes, after = HUGE[name]
+    reason = "too_large" if megabytes else "too_deep"
     with xopen(tmp_path / f"{name}.zst", "wt", threads=0) as file:
         file.writelines([before, *["waa " * 250_000] * megabytes, after])
     code = f"""
@@ -230,7 +232,7 @@ from somaliweb.builder.sources.source import resolve
 used = int(re.search(r"VmData:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024
 resource.setrlimit(resource.RLIMIT_DATA, (used + 300_000_000,) * 2)
 huge, small = resolve({str(tmp_path / f"{name}.zst")!r}).records()
-assert (huge.reason, small.text) == ("too_large", b"waa")
+assert (huge.reason, small.text) == ({reason!r}, b"waa")
 """
     subprocess.run([sys.executable, "-c", code], check=True)
 
