@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from typer import Argument
 
-from .options import SOURCE_HELP, AsJson, Changes, Workers
+from .options import SOURCE_HELP, AsJson, Changes, Workers, changed_recipe
 from .printing import print_json, print_table
 
 
@@ -15,13 +15,11 @@ def audit(
     workers: Workers = None,
 ) -> None:
     """Measure raw sources: duplicates, encoding damage, languages, personal data and overlap."""
-    from ..builder.recipe import load_recipe
-    from ..builder.settings import parse_assignments
     from ..builder.sources.source import resolve_all
     from ..builder.workers import default_workers
     from ..eval import audit as auditing
 
-    recipe = load_recipe("default", parse_assignments(changes or []))
+    recipe = changed_recipe("default", changes)
     report = auditing.audit(resolve_all(sources, recipe.source), recipe, workers or default_workers())
     if as_json:
         return print_json(report)

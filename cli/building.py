@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import SOURCE_HELP, Changes, Exclude, Out, Workers
+from .options import SOURCE_HELP, Changes, Exclude, Out, Workers, changed_recipe
 from .printing import print_funnel, print_reading_notes, say, warn
 
 
@@ -29,12 +29,11 @@ def build(
     if workers:
         os.environ["RAYON_NUM_THREADS"] = str(workers)  # the tokenizer's threads
     from ..builder.plan import Plan
-    from ..builder.recipe import load_recipe, published_counts
-    from ..builder.settings import parse_assignments
+    from ..builder.recipe import published_counts
     from ..builder.sources.source import resolve
     from ..release import build as building
 
-    settings = load_recipe(recipe, parse_assignments(changes or []))
+    settings = changed_recipe(recipe, changes)
     plan = Plan.make(settings, sources or [], quality_seed, exclude or [], until)
     outcome, manifest, evidence = building.build(plan, out, workers, resolve(flores) if flores else None)
 

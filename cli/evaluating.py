@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option
 
 from ..builder.errors import SomaliWebError
-from .options import AsJson, Changes
+from .options import AsJson, Changes, changed_recipe
 from .printing import print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def lid(
         raise SomaliWebError(f"--plot {plot}: name a .png, .svg or .pdf file.")
     for path in filter(None, (rows, plot)):
         path.parent.mkdir(parents=True, exist_ok=True)
-    recipe, loaders = _recipe("default", changes), rivals.choose(identifier or [], only or [])
+    recipe, loaders = changed_recipe("default", changes), rivals.choose(identifier or [], only or [])
     extras = [row for spec in extra or [] for row in lid_rows.extra_rows(_by_lines(spec, recipe))]
     folder = hornmt or resolve("hornmt").location.rpartition("/")[0]
     translations = {code: resolve(f"hornmt={folder}/{code}.txt") for code in lid_rows.HORNMT_LANGUAGES}
@@ -57,7 +57,9 @@ def lid(
         )
     if plot:
         benchmark.plot(report, plot)
-    print_json(report) if as_json else _print_lid(report)
+    if as_json:
+        return print_json(report)
+    _print_lid(report)
 
 
 def _print_lid(report: dict[str, Any]) -> None:
@@ -102,7 +104,7 @@ def fertility(
     from ..builder.sources.source import resolve, resolve_all
     from ..eval import fertility as measuring
 
-    settings = _recipe(recipe, changes)
+    settings = changed_recipe(recipe, changes)
     counters = {spec: measuring.counter(spec) for spec in tokenizers}
     texts = (
         _by_lines(text, settings).texts() if text else load_flores(resolve(flores).only_path()).get((SOMALI, split), [])
@@ -110,21 +112,14 @@ def fertility(
     if control:
         counters["control (raw text)"] = measuring.control(resolve_all(control, settings.source), settings)
     report = {name: measuring.measure(count, texts) for name, count in counters.items()}
+    if as_json:
+        return print_json(report)
     rows = [
         [name, result["tokens"], _interval(result["tokens_per_word"]), _interval(result["bytes_per_token"])]
         for name, result in report.items()
     ]
     title = f"{len(texts):,} texts. Brackets hold 95% intervals."
-    print_json(report) if as_json else print_table(
-        title, ["tokenizer", "tokens", "tokens a word", "bytes a token"], rows
-    )
-
-
-def _recipe(name: str, changes: list[str] | None) -> "Recipe":
-    from ..builder.recipe import load_recipe
-    from ..builder.settings import parse_assignments
-
-    return load_recipe(name, parse_assignments(changes or []))
+    print_table(title, ["tokenizer", "tokens", "tokens a word", "bytes a token"], rows)
 
 
 def _by_lines(spec: str, recipe: "Recipe") -> "Source":

@@ -12,8 +12,14 @@ from . import auditing, building, evaluating, inspecting, mixing, publishing
 PLAIN: dict = {"rich_markup_mode": None, "no_args_is_help": True, "add_completion": False}
 app = typer.Typer(help="Build, measure and publish clean Somali corpora.", pretty_exceptions_enable=False, **PLAIN)
 for command in (
-    *(building.build, building.demo, inspecting.explain, auditing.audit, inspecting.verify, publishing.publish),
-    *(mixing.mix, mixing.synth),
+    building.build,
+    building.demo,
+    inspecting.explain,
+    auditing.audit,
+    inspecting.verify,
+    publishing.publish,
+    mixing.mix,
+    mixing.synth,
 ):
     app.command()(command)
 evaluation = typer.Typer(help="Benchmark language identifiers and tokenizers.", **PLAIN)

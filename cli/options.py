@@ -1,9 +1,12 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
+
+if TYPE_CHECKING:
+    from ..builder.recipe import Recipe
 
 SOURCE_HELP = "A catalogue name, a file, folder or glob, a Hub id, or NAME= before any of those."
 Out = Annotated[Path, Option(metavar="DIR", help="A new folder, or one from an earlier run.")]
@@ -11,3 +14,10 @@ Workers = Annotated[int | None, Option(min=1, metavar="N", help="Processes to us
 Changes = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. Repeatable.")]
 Exclude = Annotated[list[str] | None, Option(metavar="SOURCE", help="Evaluation text to keep out. Repeatable.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]
+
+
+def changed_recipe(name: str, changes: list[str] | None) -> "Recipe":
+    from ..builder.recipe import load_recipe
+    from ..builder.settings import parse_assignments
+
+    return load_recipe(name, parse_assignments(changes or []))

@@ -49,7 +49,8 @@ def benchmark_rows(flores: Path, hornmt: Mapping[str, Source], seed: int) -> lis
     rows = []
     for variety, own in blocks.items():
         rng = random.Random(f"{seed} {variety}")
-        guests = PAPER_LANGUAGES[1:] if canonical(variety) == SOMALI else PAPER_LANGUAGES[:1]
+        label = canonical(variety)
+        guests = PAPER_LANGUAGES[1:] if label == SOMALI else PAPER_LANGUAGES[:1]
         chosen = rng.sample(own, len(own) if variety in USED_WHOLE else min(len(own), MOST_BLOCKS))
         for (sentences, origin), band in zip(chosen, cycle(Counter(BANDS).elements())):
             for sentence in [" ".join(sentences)] if band == "document" else sentences:
@@ -59,7 +60,7 @@ def benchmark_rows(flores: Path, hornmt: Mapping[str, Source], seed: int) -> lis
                     " + ".join(dict.fromkeys(getattr(o, key) for o in origins)) for key in ("credit", "license")
                 )
                 text = _in_band(band, sentence, " ".join(guest.sentences), rng)
-                rows.append(Row(text, canonical(variety), variety, band, credit, terms))
+                rows.append(Row(text, label, variety, band, credit, terms))
     return rows
 
 

@@ -20,11 +20,11 @@ MOST_FAILURES_IN_A_ROW = 8
 class Server:
     endpoint: str
     model: str
-    concurrency: int = 8
-    max_tokens: int = 2048
-    temperature: float = 0.9
-    timeout: float = 300
-    retries: int = 6
+    concurrency: int
+    max_tokens: int
+    temperature: float
+    timeout: float
+    retries: int
 
 
 def read_journal(path: Path) -> dict[str, dict[str, Any]]:

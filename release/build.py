@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..builder.pipeline import Outcome
 from ..builder.plan import Plan
-from ..builder.reading.flores import load_flores
+from ..builder.reading.flores import SOMALI, load_flores
 from ..builder.sources.source import Source, local_paths
 from ..builder.store import Store
 from ..builder.workers import default_workers
@@ -30,7 +30,7 @@ def build(plan: Plan, out: Path, workers: int | None = None, flores: Source | No
     started = time.perf_counter()
     workers = workers or default_workers()
     with claim(out, "build", local_paths(plan.all_sources)):
-        flores_path = _flores_path(flores, plan)
+        devtest = _flores_devtest(flores, plan)  # a wrong file fails now, and not after the build
         store = Store(out / "work")
         outcome = plan.run(store, workers)
         releases = plan.until is None and len(outcome.corpus) > 0
@@ -39,7 +39,7 @@ def build(plan: Plan, out: Path, workers: int | None = None, flores: Source | No
         with drafting(out) as draft:
             manifest = None
             if releases:
-                manifest = write_corpus_release(plan, outcome, flores_path, store, workers, draft / "release")
+                manifest = write_corpus_release(plan, outcome, devtest, store, workers, draft / "release")
             copy_ledgers(outcome, draft / subfolder / "removed")
             (draft / subfolder / "report.html").write_text(render_report(outcome, plan.recipe), "utf-8")
             run = {"workers": workers, "seconds": round(time.perf_counter() - started, 3), "steps": store.log}
@@ -50,8 +50,6 @@ def build(plan: Plan, out: Path, workers: int | None = None, flores: Source | No
     return Build(outcome, manifest, out / subfolder)
 
 
-def _flores_path(flores: Source | None, plan: Plan) -> Path | None:
+def _flores_devtest(flores: Source | None, plan: Plan) -> list[str] | None:
     flores = flores or next((source for source in plan.exclude if source.formats() == ["flores"]), None)
-    if flores:
-        load_flores(flores.only_path())  # a wrong file fails now, and not after the build
-    return flores.only_path() if flores else None
+    return load_flores(flores.only_path())[SOMALI, "devtest"] if flores else None

@@ -14,7 +14,6 @@ from ..builder import recipe
 from ..builder.corpus import Corpus, Runner
 from ..builder.pipeline import Outcome
 from ..builder.plan import COLUMNS, Plan
-from ..builder.reading.flores import SOMALI, load_flores
 from ..builder.stages.split import splits_of
 from ..builder.store import Store, code_digest, digest
 from ..tokenizer import counting, files, training
@@ -24,7 +23,7 @@ from .write import seal, write_splits
 
 
 def write_corpus_release(
-    plan: Plan, outcome: Outcome, flores: Path | None, store: Store, workers: int, release: Path
+    plan: Plan, outcome: Outcome, devtest: list[str] | None, store: Store, workers: int, release: Path
 ) -> Manifest:
     settings = plan.recipe.tokenizer
     key = digest(outcome.key, settings.model_dump(), code_digest(Path(files.__file__).parent))
@@ -48,7 +47,7 @@ def write_corpus_release(
         "columns": COLUMNS,
         "splits": write_splits(corpus, splits_of(corpus), COLUMNS, release, workers),
         "dialects": dict(tags.most_common()) or None,
-        "tokenizer": tokenizer | {"flores_devtest": flores and _fertility(trained, flores)},
+        "tokenizer": tokenizer | {"flores_devtest": devtest and _fertility(trained, devtest)},
     }
     return seal(release, "corpus", contents)
 
@@ -64,8 +63,7 @@ def _train_and_count(corpus: Corpus, settings: recipe.Tokenizer, workers: int, f
     (folder / "training.json").write_text(json.dumps({"vocab_size": tokenizer.get_vocab_size(), "training_rows": rows}))
 
 
-def _fertility(tokenizer: Path, flores: Path) -> dict[str, int]:
-    sentences = load_flores(flores)[SOMALI, "devtest"]
+def _fertility(tokenizer: Path, sentences: list[str]) -> dict[str, int]:
     return {
         "sentences": len(sentences),
         "words": sum(len(sentence.split()) for sentence in sentences),

@@ -64,7 +64,7 @@ def _extend(state: np.uint64, value: int | np.integer) -> np.uint64:
 
 @inlined
 def _finish(state: np.uint64) -> np.uint64:
-    """Break the linearity of `extend`, so that n-grams of these hashes do not collide by arithmetic."""
+    """Break the linearity of `_extend`, so that n-grams of these hashes do not collide by arithmetic."""
     return (state ^ state >> np.uint64(29)) * MULTIPLIER | ONE
 
 
