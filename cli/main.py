@@ -31,6 +31,7 @@ app.add_typer(evaluation, name="eval")
 def main() -> None:
     os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")  # or it warns that torch is missing
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we do no linear algebra, and idle threads spin
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own returns pages, and clears them again
     gc.set_threshold(100_000)  # imports and readers make many objects and few cycles
     try:
         app()

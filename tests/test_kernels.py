@@ -1,5 +1,8 @@
 """Each kernel equals its plain twin."""
 
+import hashlib
+from itertools import accumulate
+
 import ftfy
 import numpy as np
 from datasketch import MinHash
@@ -10,7 +13,9 @@ from hypothesis import strategies as st
 from somaliweb.builder.cleaning.cutting import rejoin
 from somaliweb.builder.cleaning.repair import repair, tidy
 from somaliweb.builder.kernels import characters, hashing, plain, sets, similarity
-from somaliweb.builder.kernels.texts import as_texts, edit, excerpts
+from somaliweb.builder.kernels.search import Phrases
+from somaliweb.builder.kernels.sentences import hash_openings, split_sentences
+from somaliweb.builder.kernels.texts import as_texts, edit, excerpts, pieces, rows_at
 
 AWKWARD = [*"aaAb  \n.!…\"')İΣσςȺé\u0301\xa0\x1c\x85\u2028\0😀\U0002f800", "aaaa", ". ", " waa "]
 TEXT = st.lists(st.sampled_from(AWKWARD) | st.characters(codec="utf-8"), max_size=40).map("".join)
@@ -29,6 +34,10 @@ def same_pattern(hashes, items):
     """Whether hashes are equal exactly where the items are."""
     pairs = set(zip(hashes.tolist(), items, strict=True))
     return len(pairs) == len(set(items)) == len(set(hashes.tolist()))
+
+
+def hashed(number):
+    return int.from_bytes(hashlib.sha256(str(number).encode()).digest()[:8]) | 1
 
 
 @given(BATCH)
@@ -58,7 +67,7 @@ def test_words_runs_and_sentences_of_tidy_text(texts):
     assert characters.count_words(batch).tolist() == [len(text.split()) for text in texts]
     stretched = excerpts(batch, *characters.stretched_words(batch, 3))
     assert stretched == [word for text in texts for word in plain.stretched_words(text, 3)]
-    found = hashing.sentences(batch)
+    found = split_sentences(batch)
     expected = [sentence for text in texts for sentence in plain.sentences(text)]
     assert same_pattern(found.hashes.values, expected)
     assert found.sizes.tolist() == [len(sentence.encode()) + 1 for sentence in expected]
@@ -98,7 +107,11 @@ def test_coverage(seed, others):
     assert sets.coverage(batch_of(texts), known).tolist() == [plain.coverage(text, grams) for text in texts]
 
 
-@given(st.lists(st.integers(1, 20) | st.integers(1, 2**64 - 1)), st.lists(st.integers(0, 20)), st.integers(1, 3))
+@given(
+    st.lists(st.integers(1, 20) | st.integers(1, 2**64 - 1).map(hashed)),
+    st.lists(st.integers(0, 20)),
+    st.integers(1, 3),
+)
 def test_counts(seen, asked, at_least):
     counts = sets.Counts(np.array(seen, np.uint64), at_least)[np.array(asked + seen, np.uint64)]
     assert counts.tolist() == [seen.count(key) * (seen.count(key) >= at_least) for key in asked + seen]
@@ -115,11 +128,54 @@ def test_edit(texts):
 @given(TEXT, st.integers(0, 40), st.integers(0, 40))
 def test_a_cut_leaves_tidy_text(text, start, length):
     text = plain.collapse(text)
-    pieces = [text[:start], text[start + length :]]
-    assert rejoin(pieces) == plain.collapse(" ".join(pieces))
+    left = [text[:start], text[start + length :]]
+    assert rejoin(left) == plain.collapse(" ".join(left))
 
 
 @given(BATCH)
 def test_rows_with(texts):
     found = characters.rows_with(batch_of(texts), "aé…😀")
     assert found.tolist() == [row for row, text in enumerate(texts) if set(text) & set("aé…😀")]
+
+
+@given(st.lists(st.lists(st.sampled_from(["waa", "é.", "waa\nsi", "dal!"]), max_size=14).map(" ".join), max_size=4))
+def test_openings(texts):
+    batch = batch_of(texts)
+    found = hash_openings(batch, split_sentences(batch))
+    starts = [(text, accumulate(len(s) + 1 for s in plain.sentences(text)[:-1])) for text in texts if text]
+    expected = [plain.opening(text[start:]) for text, later in starts for start in (0, *later)]
+    assert same_pattern(found, expected)
+    assert (found == 0).tolist() == [opening is None for opening in expected]
+
+
+@given(st.lists(st.text("0123456789 -.–aZ[é😀", max_size=30), max_size=4), st.integers(1, 7), st.integers(0, 9))
+def test_around_numbers(texts, digits, margin):
+    batch = batch_of(texts)
+    starts, ends = characters.around_numbers(batch, digits, margin)
+    found = pieces(batch, starts, ends)
+    found.validate(full=True)  # no character is split
+    owners = rows_at(batch, starts)
+    for row, text in enumerate(texts):
+        own = found.filter(owners == row).to_pylist()
+        assert plain.numbers("x".join(own), digits) == plain.numbers(text, digits)
+        assert all(plain.numbers(piece, digits) and piece in text for piece in own)
+
+
+def test_numbers_come_with_their_margin():
+    batch = batch_of(["wac 615 550 123 hadda, 12 iyo 1234567", "éé1234567😀"])
+    found = pieces(batch, *characters.around_numbers(batch, 7, margin=3))
+    assert found.to_pylist() == ["ac 615 550 123 ha", "yo 1234567", "éé1234567"]
+
+
+@given(st.lists(TEXT.filter(len), max_size=4), st.lists(st.tuples(TEXT, st.integers(0, 5), TEXT), max_size=5))
+def test_phrases_are_never_missed(phrases, plans):
+    texts = [before + "".join(phrases[at : at + 1]) + after for before, at, after in plans]
+    holders = {row for row, text in enumerate(texts) if any(phrase in text for phrase in phrases)}
+    assert holders <= set(Phrases(phrases).rows_in(batch_of(texts)).tolist())
+
+
+def test_phrases_are_found_at_every_offset_and_not_in_look_alikes():
+    phrase = "Dowladda oo shir ku qabatay Muqdisho"
+    texts = ["x" * offset + text for offset in range(9) for text in (phrase, phrase[:20], phrase[8:], "Home >", "Home")]
+    found = Phrases([phrase, "Home >"]).rows_in(batch_of(texts))
+    assert found.tolist() == [row for row, text in enumerate(texts) if phrase in text or "Home >" in text]

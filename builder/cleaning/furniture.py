@@ -2,22 +2,32 @@
 
 import re
 import tomllib
+from functools import cache
 from importlib.resources import files
 
 import numpy as np
 
+from ..kernels.search import Phrases
 from ..kernels.texts import Texts, edit, matching
 from .cutting import rejoin
 
 MARKERS: dict[str, list[str]] = tomllib.loads((files(__package__) / "furniture.toml").read_text("utf-8"))
 
 
-def _any_of(*kinds: str) -> str:
-    spellings = {form for kind in kinds for text in MARKERS[kind] for form in (text, text.title(), text.upper())}
+def _spellings(*kinds: str) -> set[str]:
+    return {form for kind in kinds for text in MARKERS[kind] for form in (text, text.title(), text.upper())}
+
+
+def _pattern(spellings: set[str]) -> str:
     return "(?:" + "|".join(map(re.escape, sorted(spellings, key=lambda form: (-len(form), form)))) + ")"
 
 
-MARKER = re.compile(_any_of("links", "breadcrumbs", "bylines", "buttons")[:-1] + "|sii akhri)")
+def _any_of(*kinds: str) -> str:
+    return _pattern(_spellings(*kinds))
+
+
+SPELLINGS = _spellings("links", "breadcrumbs", "bylines", "buttons") | {"sii akhri"}
+MARKER = re.compile(_pattern(SPELLINGS))
 LONGEST_ELLIPSIS = len("[...] ")
 LINK = _any_of("links")
 WORD = r"[^\s]++"
@@ -39,7 +49,13 @@ FURNITURE = re.compile(
 
 
 def cut_furniture(texts: Texts) -> tuple[Texts, np.ndarray]:
-    return edit(texts, matching(texts, MARKER.pattern), _without_furniture)
+    suspects = _markers().rows_in(texts)
+    return edit(texts, suspects[matching(texts.take(suspects), MARKER.pattern)], _without_furniture)
+
+
+@cache
+def _markers() -> Phrases:
+    return Phrases(SPELLINGS)
 
 
 def _without_furniture(text: str) -> str:

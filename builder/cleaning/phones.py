@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import phonenumbers
 
 NEXT_DIGIT = "(?:[ .()/‐‑–-]{0,3}[0-9])"
-DIGIT_RUN = re.compile(f"[0-9]{NEXT_DIGIT}{{6,}}+")
+LEAST_DIGITS = 7
+DIGIT_RUN = re.compile(f"[0-9]{NEXT_DIGIT}{{{LEAST_DIGITS - 1},}}+")
 DIGITS = re.compile("[0-9]+")
 MOST_GROUPS = 8
 PLUS = re.compile(r"\(?\+ ?\(?$")
@@ -15,6 +16,7 @@ CUE_WORDS = (
     r"|[ln]ambar\w*)(?:\W{1,3}(?:no|nr|number\w*|waa|plus))?\W{0,4})"
 )
 CUE = re.compile(CUE_WORDS + "$")
+CUE_REACH = 30  # characters before the number
 AND_ANOTHER = re.compile(r" ?(?:[/,&|-]|ama|iyo|or) ?")
 NORTH_AMERICAN = re.compile(r"(?:1[ -])?\d{3}(?:\) ?|[.-])\d{3}[ .-]\d{4}")
 # How a number starts and how long it is, loosely: lists of years and amounts seldom pass.
@@ -43,7 +45,7 @@ def mask_phones(text: str) -> str:
                 continue
             before = text[max(start - 60, done) : start]
             in_list = done > 0 and bool(AND_ANOTHER.fullmatch(before))
-            cued = in_list or (not before[-2:-1].isdigit() and bool(CUE.search(before[-30:])))
+            cued = in_list or (not before[-2:-1].isdigit() and bool(CUE.search(before[-CUE_REACH:])))
             if end := _end_of_phone(text, groups[first : first + MOST_GROUPS], before, cued):
                 prefix = PLUS.search(before) or (")" in text[start:end] and re.search(r"\($", before))
                 pieces += text[done : start - (len(prefix[0]) if prefix else 0)], "<PHONE>"

@@ -11,7 +11,7 @@ from ftfy import badness, chardata, fixes
 
 from ..kernels import characters
 from ..kernels.characters import HARMLESS, LINE_BREAKS, NEWLINE, SPACE, SUSPECT, SUSPECT_IN_PAIRS, character_table
-from ..kernels.texts import Texts, excerpts, splice, utf8
+from ..kernels.texts import Texts, excerpts, rows_at, splice, utf8
 
 CURLY_QUOTES = "\u02bc\u2018\u2019\u201a\u201b\u201c\u201d\u201e\u201f"
 LONGEST_SEGMENT = ftfy.TextFixerConfig().max_decode_length
@@ -33,7 +33,7 @@ def repair(texts: Texts) -> Repaired:
     changed[characters.rows_with(texts, CURLY_QUOTES)] = True
     starts, ends = characters.suspect_lines(texts, _suspicion_table())
     data, bounds = utf8(texts)
-    rows = np.searchsorted(bounds, starts, "right") - 1
+    rows = rows_at(texts, starts)
     # ftfy stops decoding entities from the first line with a "<" on: the text may be real HTML.
     brackets = np.append(np.flatnonzero(data == ord("<")), len(data))
     in_html = brackets[np.searchsorted(brackets, bounds[rows])] < starts

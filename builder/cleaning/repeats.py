@@ -5,8 +5,8 @@ from itertools import groupby
 
 import numpy as np
 
-from ..kernels import hashing
 from ..kernels.plain import SENTENCE_GAP
+from ..kernels.sentences import split_sentences
 from ..kernels.sets import distinct
 from ..kernels.texts import Texts, edit
 from .cutting import prose_words, rejoin
@@ -19,7 +19,7 @@ MOST_COPIES = 3  # more is a refrain or spam, and the quality stage must see it 
 
 
 def cut_repeats(texts: Texts) -> tuple[Texts, np.ndarray]:
-    sentences = hashing.sentences(texts).hashes
+    sentences = split_sentences(texts).hashes
     return edit(texts, np.flatnonzero(distinct(sentences).lengths < sentences.lengths), _without_repeats)
 
 

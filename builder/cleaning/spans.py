@@ -16,7 +16,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..kernels import hashing
-from ..kernels.hashing import OPENING_WORDS
+from ..kernels.search import Phrases
+from ..kernels.sentences import OPENING_WORDS, hash_openings, split_sentences
 from ..kernels.sets import Counts
 from ..kernels.texts import Ragged, Texts, as_texts, splice, utf8
 from .cutting import prose_words, rejoin
@@ -41,12 +42,12 @@ class Span:
 
 def describe(batch: pa.Table, texts: Texts) -> dict[str, pa.Array]:
     """The columns that `learn` needs beside `source` and `text`."""
-    hashes, openings, sizes = hashing.sentences(texts)
+    hashes, sizes = sentences = split_sentences(texts)
     hosts = pc.extract_regex(pc.utf8_lower(batch["url"]), r"^\w+://(?:www\.)?(?P<host>[^/?#:]+)")
     return {
         "site": pc.fill_null(pc.struct_field(hosts, "host"), ""),
         "sentences": hashes.to_arrow(),
-        "openings": Ragged(openings, hashes.bounds).to_arrow(),
+        "openings": Ragged(hash_openings(texts, sentences), hashes.bounds).to_arrow(),
         "sizes": Ragged(sizes, hashes.bounds).to_arrow(),
     }
 
@@ -148,6 +149,7 @@ class Cutter:
     def __init__(self, spans: list[Span]) -> None:
         openings = self._openings(as_texts([span.text for span in spans]))
         first_openings = openings.values[openings.bounds[:-1]]
+        self.phrases = Phrases([span.text for span in spans])
         self.known = Counts(first_openings)
         self.spans: dict[tuple[int, str, str], list[tuple[int, str]]] = defaultdict(list)
         for number, (opening, span) in enumerate(zip(first_openings.tolist(), spans)):
@@ -160,12 +162,14 @@ class Cutter:
     def cut(self, batch: pa.Table) -> tuple[Texts, list[list[int]]]:
         """The texts without the spans, and the numbers of the spans cut from each."""
         texts = as_texts(batch["text"])
-        openings = self._openings(texts)
+        suspects = self.phrases.rows_in(texts)
+        openings = self._openings(texts.take(suspects))
         is_known = Ragged(self.known[openings.values] > 0, openings.bounds)
         cuts: list[list[int]] = [[] for _ in range(len(texts))]
-        rows, replacements = np.flatnonzero(is_known.sums(is_known.values)), []
-        for row, page in zip(rows, batch.select(["source", "site", "text"]).take(rows).to_pylist()):
-            found = set(openings.of(row)[is_known.of(row)].tolist())
+        confirmed = np.flatnonzero(is_known.sums(is_known.values))
+        rows, replacements = suspects[confirmed], []
+        for at, row, page in zip(confirmed, rows, batch.select(["source", "site", "text"]).take(rows).to_pylist()):
+            found = set(openings.of(at)[is_known.of(at)].tolist())
             keys = [(opening, page["source"], site) for opening in found for site in {"", page["site"]}]
             text, cuts[row] = _cut(page["text"], [span for key in keys for span in self.spans.get(key, [])])
             replacements.append(text)

@@ -1,14 +1,15 @@
 """Kernels that work a character at a time. What a character means comes from a table, by code point."""
 
+import re
 from collections.abc import Callable
-from functools import cache, reduce
+from functools import cache
 
 import numpy as np
 
-from .texts import Texts, decode, edit, from_utf8, inlined, kernel, utf8
+from .texts import Texts, decode, edit, from_utf8, inlined, kernel, matching, utf8
 
 TABLE_SIZE = 0x20000  # later planes hold no letter case, no white space and no punctuation
-SPACE, NEWLINE = ord(" "), ord("\n")
+SPACE, NEWLINE, AMPERSAND = map(ord, " \n&")
 LINE_BREAKS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"  # those of str.splitlines()
 HARMLESS, SUSPECT_IN_PAIRS, SUSPECT = range(3)
 Ranges = tuple[np.ndarray, np.ndarray]  # starts and ends
@@ -46,37 +47,24 @@ def count_words(texts: Texts) -> np.ndarray:
 def suspect_lines(texts: Texts, table: np.ndarray) -> Ranges:
     """Byte ranges of the lines with a SUSPECT character, two SUSPECT_IN_PAIRS side by side, or `&word;`."""
     data, bounds = utf8(texts)
-    # Most bytes are of no interest, and numpy's vector code passes over them faster than any loop.
-    places = np.flatnonzero((data < SPACE) | (data == ord("&")) | (data == 0x7F) | (data >= 0xC0))
-    return _suspect_lines(data, bounds, places, table)
+    return _suspect_lines(data, bounds, np.flatnonzero(_is_unusual(data)), table)
 
 
 def stretched_words(texts: Texts, longest_run: int) -> Ranges:
     """Byte ranges of the words, in collapsed texts, with a longer run of one character."""
     data, bounds = utf8(texts)
-    doubled = data[:-1] == data[1:]
-    places = np.flatnonzero((doubled[:-1] & doubled[1:]) | (data[:-2] >= 0xC0))
-    return _stretched_words(data, bounds, places, longest_run)
+    return _stretched_words(data, bounds, np.flatnonzero(_may_start_run(data)), longest_run)
 
 
 def rows_with(texts: Texts, characters: str) -> np.ndarray:
     """The rows that hold any of a few rare characters."""
-    data, bounds = utf8(texts)
-    spellings = [character.encode() for character in characters]
-    places = np.flatnonzero(reduce(np.logical_or, (data == first for first in {spelling[0] for spelling in spellings})))
-    following = [data.take(places + step, mode="clip") for step in range(max(map(len, spellings)))] if len(data) else []
-    found = np.zeros(len(places), bool)
-    for spelling in spellings:
-        found |= np.all([place == byte for place, byte in zip(following, spelling)], axis=0)
-    return np.unique(np.searchsorted(bounds, places[found], "right") - 1)
+    return matching(texts, *map(re.escape, characters))
 
 
-def rows_with_digits(texts: Texts, digits: int, within: int) -> np.ndarray:
-    """The rows that have so many ASCII digits within so many bytes, and perhaps a few more rows."""
+def around_numbers(texts: Texts, digits: int, margin: int) -> Ranges:
+    """Byte ranges, with a margin, where so many ASCII digits have no ASCII letter between them."""
     data, bounds = utf8(texts)
-    places = np.flatnonzero(data - np.uint8(ord("0")) < 10)
-    firsts, lasts = places[: 1 - digits], places[digits - 1 :]
-    return np.unique(np.searchsorted(bounds, firsts[lasts - firsts < within], "right") - 1)
+    return _around_numbers(data, bounds, np.flatnonzero(data - np.uint8(ord("0")) < 10), digits, margin)
 
 
 @inlined
@@ -140,6 +128,12 @@ def _around(data: np.ndarray, at: int, first: int, end: int, stop: int) -> tuple
 
 
 @kernel
+def _is_unusual(data: np.ndarray) -> np.ndarray:
+    """Most bytes are of no interest, and a mask passes over them as vector code, faster than any branching loop."""
+    return ((data < SPACE) & (data != NEWLINE)) | (data == AMPERSAND) | (data == 0x7F) | (data >= 0xC0)
+
+
+@kernel
 def _suspect_lines(data: np.ndarray, bounds: np.ndarray, places: np.ndarray, table: np.ndarray) -> Ranges:
     starts, ends = [], []
     row, done, paired_at = 0, 0, -1
@@ -148,7 +142,7 @@ def _suspect_lines(data: np.ndarray, bounds: np.ndarray, places: np.ndarray, tab
             row, paired_at = row + 1, -1
         point, after = decode(data, at)
         kind = table[point] if point < TABLE_SIZE else SUSPECT
-        is_entity = point == ord("&") and ord(";") in data[at : min(at + 27, bounds[row + 1])]
+        is_entity = point == AMPERSAND and ord(";") in data[at : min(at + 27, bounds[row + 1])]
         if at >= done and (kind == SUSPECT or is_entity or (kind == SUSPECT_IN_PAIRS and paired_at == at)):
             start, done = _around(data, at, bounds[row], bounds[row + 1], NEWLINE)
             done = min(done + 1, bounds[row + 1])
@@ -157,6 +151,14 @@ def _suspect_lines(data: np.ndarray, bounds: np.ndarray, places: np.ndarray, tab
         if kind == SUSPECT_IN_PAIRS:
             paired_at = after
     return np.array(starts), np.array(ends)
+
+
+@kernel
+def _may_start_run(data: np.ndarray) -> np.ndarray:
+    may = np.empty(max(len(data) - 2, 0), np.bool_)
+    for at in range(len(may)):
+        may[at] = ((data[at] == data[at + 1]) & (data[at] == data[at + 2])) | (data[at] >= 0xC0)
+    return may
 
 
 @kernel
@@ -177,3 +179,34 @@ def _stretched_words(data: np.ndarray, bounds: np.ndarray, places: np.ndarray, l
             starts.append(start)
             ends.append(done)
     return np.array(starts), np.array(ends)
+
+
+@inlined
+def _has_letter(data: np.ndarray, start: int, end: int) -> bool:
+    while start < end and not ord("a") <= data[start] | 0x20 <= ord("z"):
+        start += 1
+    return start < end
+
+
+@inlined
+def _character_start(data: np.ndarray, at: int) -> int:
+    while at < len(data) and 0x80 <= data[at] < 0xC0:
+        at -= 1
+    return at
+
+
+@kernel
+def _around_numbers(data: np.ndarray, bounds: np.ndarray, places: np.ndarray, digits: int, margin: int) -> Ranges:
+    starts, ends = np.empty_like(places), np.empty_like(places)
+    row = first = count = 0
+    for index, at in enumerate(places):
+        while at >= bounds[row + 1]:
+            row, first = row + 1, index
+        if index > first and _has_letter(data, places[index - 1], at):
+            first = index
+        if index + 1 - first >= digits:
+            start = _character_start(data, max(places[first] - margin, bounds[row]))
+            if not count or start >= ends[count - 1]:
+                starts[count], count = start, count + 1
+            ends[count - 1] = _character_start(data, min(at + 1 + margin, bounds[row + 1]))
+    return starts[:count], ends[:count]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from .characters import TABLE_SIZE
 from .hashing import APOSTROPHES
 
-SENTENCE_GAP = re.compile(r"""(\n|(?<=[.!?…]) |(?<=[.!?…]["')]) )""")
+SENTENCE_GAP = re.compile(r"""(\n| (?<=[.!?…] )| (?<=[.!?…]["')] ))""")
 
 
 def fold(text: str) -> str:
@@ -32,6 +32,15 @@ def bare_words(text: str) -> list[str]:
 
 def sentences(text: str) -> list[str]:
     return SENTENCE_GAP.split(text)[::2] if text else []
+
+
+def opening(text: str) -> str | None:
+    words = re.match(r"(?:\S+\s){5}\S+", text)
+    return words[0] if words else None
+
+
+def numbers(text: str, digits: int) -> list[str]:
+    return re.findall(f"[0-9](?:[^0-9A-Za-z]*[0-9]){{{digits - 1},}}", text)
 
 
 def shingles(text: str, n: int) -> set[tuple[str, ...]]:

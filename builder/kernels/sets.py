@@ -3,30 +3,29 @@
 import numpy as np
 
 from .hashing import ONE, WEIGHTS, ZERO
+from .memory import prefetch
 from .texts import Ragged, Texts, decode, inlined, kernel, utf8
 
 GRAM = 5
+# A hash's upper bits choose its slot, so the slot can hold a count in their place. One read then finds both.
+KEY_BITS = np.uint64(40)
+KEY_MASK, MOST_COUNT = (ONE << KEY_BITS) - ONE, (1 << 24) - 1
+LOOK_AHEAD = 48  # look-ups that pass while a slot arrives from memory
 
 
 class Counts:
-    """How often each hash was seen: `Counts(seen)[hashes]` is an array of counts, with 0 for a stranger."""
+    """How often each odd hash was seen: `Counts(seen)[hashes]` is an array of counts, with 0 for a stranger."""
 
     def __init__(self, seen: np.ndarray, at_least: int = 1) -> None:
-        if at_least > 1:  # rare ones go first, as counting them would take most of the memory
-            seen = np.sort(seen)
-            seen = seen[at_least - 1 :][seen[at_least - 1 :] == seen[: 1 - at_least]]
-        keys, counts = np.unique(seen, return_counts=True)
-        counts += at_least - 1
-        wanted = np.flatnonzero(keys)
-        # The commonest go in first, so that most look-ups end at their first slot.
-        wanted = wanted[np.argsort(-np.minimum(counts[wanted], 30_000).astype(np.int16), kind="stable")]
-        self.distinct = len(wanted)
-        size = 1 << max(3 * len(wanted), min(16 * len(wanted), 1 << 20)).bit_length()  # sparse, so that few collide
-        self.slots, self.counts = np.zeros(size, np.uint64), np.zeros(size, np.int32)  # numpy asks for huge pages
-        _fill(self.slots, self.counts, keys[wanted], counts[wanted])
+        keys, counts = _runs(np.sort(seen), at_least)
+        self.distinct = len(keys)
+        size = 1 << max(3 * len(keys), min(16 * len(keys), 1 << 20)).bit_length()  # sparse, so that few collide
+        self.slots = np.zeros(size, np.uint64)  # numpy asks for huge pages
+        for group in (counts >= 100, (counts < 100) & (counts >= 5), counts < 5):  # the commonest get their first slot
+            _fill(self.slots, keys[group], counts[group])
 
     def __getitem__(self, hashes: np.ndarray) -> np.ndarray:
-        return _look_up(self.slots, self.counts, np.require(hashes, requirements=("C", "W")))
+        return _look_up(self.slots, np.require(hashes, requirements=("C", "W")))
 
 
 def distinct(items: Ragged) -> Ragged:
@@ -53,28 +52,48 @@ def _first_slot(slots: np.ndarray, key: np.uint64) -> np.uint64:
 def _slot(slots: np.ndarray, key: np.uint64) -> np.uint64:
     """Where the key is, or the free slot where it would go."""
     slot = _first_slot(slots, key)
-    while min(slots[slot], slots[slot] ^ key) != ZERO:
+    while min(slots[slot], (slots[slot] ^ key) & KEY_MASK) != ZERO:
         slot = (slot + ONE) & np.uint64(len(slots) - 1)
     return slot
 
 
-@kernel
-def _fill(slots: np.ndarray, values: np.ndarray, keys: np.ndarray, counts: np.ndarray) -> None:
-    for index in range(len(keys)):
-        slot = _slot(slots, keys[index])
-        slots[slot], values[slot] = keys[index], counts[index]
+@inlined
+def count_of(slots: np.ndarray, key: np.uint64) -> np.uint64:
+    """`Counts.__getitem__` for kernels."""
+    return slots[_slot(slots, key)] >> KEY_BITS
+
+
+@inlined
+def _next_slot(slots: np.ndarray, keys: np.ndarray, at: int) -> np.uint64:
+    """`_slot` for a loop over keys, in a table too large for the processor's cache."""
+    prefetch(slots, _first_slot(slots, keys[np.uint64(min(at + LOOK_AHEAD, len(keys) - 1))]))
+    return _slot(slots, keys[at])
 
 
 @kernel
-def _look_up(slots: np.ndarray, values: np.ndarray, keys: np.ndarray) -> np.ndarray:
+def _runs(ordered: np.ndarray, at_least: int) -> tuple[np.ndarray, np.ndarray]:
+    """`np.unique` with counts, without the memory that the rare values would take."""
+    keys, counts = np.empty_like(ordered), np.empty(len(ordered), np.uint32)
+    size = start = 0
+    for end in range(1, len(ordered) + 1):
+        if end == len(ordered) or ordered[end] != ordered[start]:
+            keys[size], counts[size] = ordered[start], min(end - start, MOST_COUNT)
+            size += end - start >= at_least and ordered[start] != ZERO
+            start = end
+    return keys[:size], counts[:size]
+
+
+@kernel
+def _fill(slots: np.ndarray, keys: np.ndarray, counts: np.ndarray) -> None:
+    for at in range(len(keys)):
+        slots[_slot(slots, keys[at])] = np.uint64(counts[at]) << KEY_BITS | keys[at] & KEY_MASK
+
+
+@kernel
+def _look_up(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
     found = np.empty(len(keys), np.int32)
-    is_settled = np.empty(len(keys), np.bool_)
-    for index in range(len(keys)):  # with no branch in the loop, the waits for memory overlap
-        slot = _first_slot(slots, keys[index])
-        found[index] = values[slot]
-        is_settled[index] = (slots[slot] == keys[index]) | (slots[slot] == ZERO)
-    for unsettled in np.flatnonzero(~is_settled):
-        found[unsettled] = values[_slot(slots, keys[unsettled])]
+    for at in range(len(keys)):
+        found[at] = slots[_next_slot(slots, keys, at)] >> KEY_BITS
     return found
 
 
@@ -134,17 +153,13 @@ def _coverage(data: np.ndarray, bounds: np.ndarray, slots: np.ndarray) -> np.nda
     ticked = np.zeros(len(slots) // 64 + 1, np.uint64)  # a bit for each slot that this text has met
     for row in range(len(shares)):
         grams = _grams_of(data[bounds[row] : bounds[row + 1]])
-        places, at_home = np.empty_like(grams), np.empty(len(grams), np.bool_)
-        for at in range(len(grams)):
-            places[at] = _first_slot(slots, grams[at])
-            at_home[at] = slots[places[at]] == grams[at]
+        places = np.empty_like(grams)
         known = unknown = 0
         for at in range(len(grams)):
-            if not at_home[at]:
-                places[at] = _slot(slots, grams[at])
-                if slots[places[at]] == ZERO:
-                    grams[unknown], unknown = grams[at], unknown + 1
-                    continue
+            places[at] = _next_slot(slots, grams, at)
+            if slots[places[at]] == ZERO:
+                grams[unknown], unknown = grams[at], unknown + 1
+                continue
             word, bit = places[at] >> np.uint64(6), ONE << (places[at] & np.uint64(63))
             known += ticked[word] & bit == ZERO
             ticked[word] |= bit

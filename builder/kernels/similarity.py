@@ -9,9 +9,13 @@ from .sets import distinct
 from .texts import Ragged, Texts, inlined, kernel
 
 
+def word_grams(texts: Texts, n: int) -> Ragged:
+    """The lower-cased word n-grams of each text. A shorter text is one."""
+    return hashing.ngrams(hashing.words(texts), n, pad=True)
+
+
 def shingles(texts: Texts, n: int) -> Ragged:
-    """The distinct lower-cased word n-grams of each text. A shorter text is one shingle."""
-    return distinct(hashing.ngrams(hashing.words(texts), n, pad=True))
+    return distinct(word_grams(texts, n))
 
 
 @cache

@@ -96,13 +96,24 @@ def splice(texts: Texts, starts: np.ndarray, ends: np.ndarray, replacements: Seq
     data, bounds = utf8(texts)
     view = data.data
     encoded = [replacement.encode() for replacement in replacements]
-    pieces: list[bytes | memoryview] = []
+    parts: list[bytes | memoryview] = []
     done = 0
     for start, end, replacement in zip(starts.tolist(), ends.tolist(), encoded):
-        pieces += view[done:start], replacement
+        parts += view[done:start], replacement
         done = end
     growth = np.append(0, np.cumsum(np.array([len(piece) for piece in encoded]) - (ends - starts)))
-    return from_utf8(b"".join([*pieces, view[done:]]), bounds + growth[np.searchsorted(starts, bounds)])
+    return from_utf8(b"".join([*parts, view[done:]]), bounds + growth[np.searchsorted(starts, bounds)])
+
+
+def pieces(texts: Texts, starts: np.ndarray, ends: np.ndarray) -> Texts:
+    """Byte ranges of `utf8(texts)`, which are in order, as texts of their own."""
+    edges = np.append(0, np.column_stack([starts, ends]))
+    return from_utf8(utf8(texts).values, edges).take(np.arange(1, len(edges), 2))
+
+
+def rows_at(texts: Texts, places: np.ndarray) -> np.ndarray:
+    """The row of each of some bytes of `utf8(texts)`."""
+    return np.searchsorted(utf8(texts).bounds, places, "right") - 1
 
 
 def excerpts(texts: Texts, starts: np.ndarray, ends: np.ndarray) -> list[str]:

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 from .lines import BOM, MOST_LINE_CHARACTERS, Fault, Row, Unfit, lines_of, open_text
 
 MOST_NESTING = 100
+CONTAINERS = {dict, list}
 BLANK = BOM + " \t\n"
 PIECE = re.compile(
     r'"[^"\\]*+(?:\\.[^"\\]*+)*+(?:"|(?P<unfinished>\\?))|(?P<mark>[\[\]{},])|[^"\[\]{},]+',
@@ -38,15 +39,15 @@ def _parse(record: str) -> dict | Fault:
         return Fault("too_deep", record)
     except ValueError:
         return Fault("malformed", record)
-    if _is_too_deep(fields):
+    if type(fields) in CONTAINERS and _is_too_deep(fields):
         return Fault("too_deep", record)
     return fields if isinstance(fields, dict) else Fault("not_an_object", record)
 
 
-def _is_too_deep(value: Any, depth: int = 1) -> bool:
+def _is_too_deep(container: dict | list, depth: int = 1) -> bool:
     """Python's own limit differs between versions, and results must not."""
-    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        if isinstance(item, dict | list) and (depth == MOST_NESTING or _is_too_deep(item, depth + 1)):
+    for item in container.values() if type(container) is dict else container:
+        if type(item) in CONTAINERS and (depth == MOST_NESTING or _is_too_deep(item, depth + 1)):
             return True
     return False
 

@@ -55,7 +55,8 @@ def cluster(settings: NearDedup, seed: int, corpus: Corpus, runner: Runner) -> C
 
 
 def _sign(shingle_words: int, permutation: np.ndarray, batch: pa.Table) -> Columns:
-    signatures = similarity.minhash(similarity.shingles(as_texts(batch["text"]), shingle_words), permutation)
+    grams = similarity.word_grams(as_texts(batch["text"]), shingle_words)  # repeats do not change a minimum
+    signatures = similarity.minhash(grams, permutation)
     return {"signature": pa.FixedSizeListArray.from_arrays(signatures.ravel(), signatures.shape[1])}
 
 
