@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -30,6 +31,7 @@ from .measuring import Cost, measure
 
 SOMALIWEB = [sys.executable, "-m", "somaliweb.cli"]
 SLICE_MB = 10
+ROUNDS = 3
 PAPER_MB = 3000
 
 
@@ -70,16 +72,23 @@ class Bench:
 def against_plain(bench: Bench, megabytes: int) -> Iterator[str]:
     known = plain_pipeline.seed_grams(resolve(str(bench.seed)).texts())
     bench.build(SLICE_MB, 1, "--until", "quality")  # compiles the kernels
-    started = time.process_time()
-    texts, size = bench.slice()
-    plain_pipeline.run(texts, known)
-    baseline = (time.process_time() - started) / size
-    yield f"plain stages 1-5 on {size:.0f} MB: {baseline:.2f} CPU s/MB"
-    for workers in (1, 2):
+
+    def plain_rate() -> float:
+        started = time.process_time()
+        texts, size = bench.slice()
+        plain_pipeline.run(texts, known)
+        return (time.process_time() - started) / size
+
+    # A shared machine's speed drifts, so each build is set against the plain runs on either side of it.
+    baselines = [plain_rate()]
+    for workers in (1, 2) * ROUNDS:
         cost, size, kept = bench.build(megabytes, workers, "--until", "quality")
+        baselines.append(plain_rate())
+        baseline = statistics.mean(baselines[-2:])
         yield (
             f"default stages 1-5 on {size:.0f} MB, {workers} workers: {cost.cpu / size:.4f} CPU s/MB, "
-            f"{baseline * size / cost.cpu:.1f} times less; {cost.wall:.0f} s; {kept:.1%} kept"
+            f"{baseline * size / cost.cpu:.1f} times less than the plain {baseline:.2f}; "
+            f"{cost.wall:.0f} s; {kept:.1%} kept"
         )
 
 
