@@ -20,7 +20,7 @@ _environment = jinja2.Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_environment.filters.update(md=markdown, n="{:,}".format)
+_environment.filters.update(md=markdown, n="{:,}".format, percent="{:.1%}".format)
 
 
 def render(template: str, **values: Any) -> str:

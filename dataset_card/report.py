@@ -14,7 +14,7 @@ from ..builder.ledger import rules_of
 from ..builder.pipeline import Outcome
 from ..builder.recipe import Recipe
 from .funnel import funnel
-from .plots import score_plots
+from .histograms import histograms
 from .rendering import render
 
 SAMPLES = 5
@@ -31,7 +31,7 @@ def render_report(outcome: Outcome, recipe: Recipe) -> str:
         inputs=inputs,
         funnel=funnel(inputs, [stage.summary for stage in outcome.stages]),
         edits=normalize and normalize.summary["facts"],
-        plot=score_plots(outcome, recipe),
+        histograms=list(histograms(outcome, recipe)),
         clusters=_largest_clusters(outcome.corpus),
         spans=list(map(_excerpt, spans)),
         removed=list(_removed(outcome)),
