@@ -1,7 +1,7 @@
 """Each kernel equals its plain twin."""
 
 import hashlib
-from itertools import accumulate
+from itertools import accumulate, product
 
 import ftfy
 import numpy as np
@@ -52,6 +52,16 @@ def test_repair_equals_ftfy(texts):
     repaired = repair(batch_of(texts))
     assert repaired.texts.to_pylist() == [plain.collapse(text) for text in fixed]
     assert list(repaired.encoding | repaired.typography) == [new != old for new, old in zip(fixed, texts)]
+
+
+def test_repair_equals_ftfy_on_misread_punctuation():
+    marks = [mark.encode().decode("sloppy-windows-1252") for mark in "‘’“”–—…"]
+    plain_ascii = ["", *map(chr, range(0x20, 0x7F))]
+    texts = [before + mark + after for mark in marks for before in plain_ascii for after in plain_ascii]
+    texts += map("".join, product([*marks, " ", "a", "A"], repeat=4))
+    repaired = repair(as_texts(texts))
+    assert repaired.texts.to_pylist() == [plain.collapse(ftfy.fix_text(text)) for text in texts]
+    assert repaired.encoding.tolist() == ["â€" in text for text in texts]
 
 
 def test_repair_equals_ftfy_on_every_character_and_every_odd_pair():
