@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 SCHEMA = pa.schema([(name, pa.string()) for name in ("id", "source", "stage", "reason", "value", "kept_id", "text")])
+ROW_GROUP_BYTES = 2 << 20  # the report and `explain` read a whole group for a few rows
 
 
 def write_ledger(tables: Iterable[pa.Table], rules: Mapping[str, str], path: Path) -> None:

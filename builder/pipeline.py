@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from .corpus import Corpus, Runner, read_arrow, write_arrow
 from .errors import SomaliWebError
 from .ingest import Ingested, require_records
-from .ledger import write_ledger
+from .ledger import ROW_GROUP_BYTES, write_ledger
 from .stages.verdict import Verdict
 from .store import Store, code_digest, digest
 
@@ -123,7 +123,7 @@ def _run(stage: Stage, corpus: Corpus, workers: int, folder: Path) -> None:
 def _removed_rows(stage: str, corpus: Corpus, verdict: Verdict) -> Iterator[pa.Table]:
     ids = corpus.column("id")
     for removal in verdict.removals:
-        for run in corpus.runs(removal.positions):
+        for run in corpus.runs(removal.positions, ROW_GROUP_BYTES):
             blank = pa.nulls(len(run), pa.string())
             yield (
                 corpus.take(run, ["id", "source", "text"])

@@ -58,7 +58,7 @@ def _removed(outcome: Outcome) -> Iterator[dict[str, Any]]:
             for reason, rule in rules_of(path).items():
                 if not len(rows := np.flatnonzero(pc.equal(reasons, reason))):
                     continue
-                group = int(np.searchsorted(group_ends, rows[len(rows) // 2], "right"))  # one, as they are large
+                group = int(np.searchsorted(group_ends, rows[len(rows) // 2], "right"))  # one is enough
                 table = file.read_row_group(group).filter(pc.field("reason") == reason)
                 spread = np.unique(np.linspace(0, len(table) - 1, SAMPLES).astype(int))
                 samples = list(map(_excerpt, table.take(spread).to_pylist()))
