@@ -1,13 +1,17 @@
 """The time, memory and disk that a command takes. Linux only."""
 
+import os
 import re
 import resource
+import signal
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+TURN = 0.5  # seconds
 
 
 class Cost(NamedTuple):
@@ -30,6 +34,36 @@ def measure(command: Sequence[str | Path], watched: Path) -> Cost:
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return Cost(time.perf_counter() - started, _children_cpu() - before, memory, disk)
+
+
+def in_turns(command: Sequence[str | Path], rival: Callable[[], object]) -> tuple[float, float]:
+    """The CPU seconds of a command and of a function, which run by turns while the other stands still.
+
+    A shared machine's speed drifts by a quarter within a minute, and this way both meet the same drift.
+    """
+    before, started = _children_cpu(), time.process_time()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, process_group=0)
+
+    def give_turn(*_: object) -> None:
+        os.killpg(process.pid, signal.SIGCONT)
+        try:
+            process.wait(TURN)
+        except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGSTOP)
+            signal.setitimer(signal.ITIMER_REAL, TURN)
+
+    signal.signal(signal.SIGALRM, give_turn)
+    try:
+        give_turn()
+        rival()
+        rival_cpu = time.process_time() - started
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        if process.poll() is None:
+            os.killpg(process.pid, signal.SIGCONT)
+    if process.wait():
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return _children_cpu() - before, rival_cpu
 
 
 def _children_cpu() -> float:

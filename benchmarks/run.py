@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -27,17 +26,17 @@ from somaliweb.builder.store import Store
 
 from . import plain_pipeline
 from .generate import generate, sources_in
-from .measuring import Cost, measure
+from .measuring import in_turns, measure
 
 SOMALIWEB = [sys.executable, "-m", "somaliweb.cli"]
-SLICE_MB = 10
+SLICE_MB = 20  # takes the plain version about as long as 300 MB take us
 ROUNDS = 3
 PAPER_MB = 3000
 
 
 class Bench:
     def __init__(self, data: Path, folder: Path) -> None:
-        self.data, self.folder = data, folder
+        self.data, self.folder, self.out = data, folder, folder / "out"
         self.seed = data / "somali" / "wikipedia.parquet"
 
     def text(self, megabytes: int) -> tuple[Path, dict]:
@@ -50,45 +49,34 @@ class Bench:
             )
         return folder, json.loads((folder / "planted.json").read_text())
 
-    def build(self, megabytes: int, workers: int, *options: str) -> tuple[Cost, float, float]:
-        """A build from nothing: its cost, its megabytes of input, and the share of documents kept."""
-        (folder, planted), out = self.text(megabytes), self.folder / "out"
-        shutil.rmtree(out, ignore_errors=True)
+    def command(self, megabytes: int, workers: int, *options: str) -> list[str]:
+        """A build from nothing."""
+        shutil.rmtree(self.out, ignore_errors=True)
         flores = self.data / "sentences" / "flores200_dataset.tar.gz"
         references = ["--quality-seed", f"seed={self.seed}", "--exclude", str(flores)]
-        command = [*SOMALIWEB, "build", *sources_in(folder), *references, "--out", str(out), f"--workers={workers}"]
-        cost = measure([*command, *options], out / "work")
-        kept = json.loads(next(out.glob("work/quality/*/summary.json")).read_text())["output"]
-        steps = json.loads((out / "run.json").read_text())["steps"]
-        print("  seconds:", ", ".join(f"{name} {step['seconds']:.1f}" for name, step in steps.items()), file=sys.stderr)
-        shutil.rmtree(out)
-        return cost, planted["bytes"] / 1e6, kept / planted["documents"]
+        sources = sources_in(self.text(megabytes)[0])
+        return [*SOMALIWEB, "build", *sources, *references, "--out", str(self.out), f"--workers={workers}", *options]
 
-    def slice(self) -> tuple[list[str], float]:
-        folder, planted = self.text(SLICE_MB)
-        return [text for source in sources_in(folder) for text in resolve(source).texts()], planted["bytes"] / 1e6
+    def size(self, megabytes: int) -> float:
+        """What came of asking for so many megabytes."""
+        return self.text(megabytes)[1]["bytes"] / 1e6
+
+    def slice(self) -> list[str]:
+        return [text for source in sources_in(self.text(SLICE_MB)[0]) for text in resolve(source).texts()]
 
 
 def against_plain(bench: Bench, megabytes: int) -> Iterator[str]:
     known = plain_pipeline.seed_grams(resolve(str(bench.seed)).texts())
-    bench.build(SLICE_MB, 1, "--until", "quality")  # compiles the kernels
-
-    def plain_rate() -> float:
-        started = time.process_time()
-        texts, size = bench.slice()
-        plain_pipeline.run(texts, known)
-        return (time.process_time() - started) / size
-
-    # A shared machine's speed drifts, so each build is set against the plain runs on either side of it.
-    baselines = [plain_rate()]
+    subprocess.check_output(bench.command(SLICE_MB, 1, "--until", "quality"))  # compiles the kernels
     for workers in (1, 2) * ROUNDS:
-        cost, size, kept = bench.build(megabytes, workers, "--until", "quality")
-        baselines.append(plain_rate())
-        baseline = statistics.mean(baselines[-2:])
+        command = bench.command(megabytes, workers, "--until", "quality")
+        cpu, plain_cpu = in_turns(command, lambda: plain_pipeline.run(bench.slice(), known))
+        rate, plain_rate = cpu / bench.size(megabytes), plain_cpu / bench.size(SLICE_MB)
+        kept = json.loads(next(bench.out.glob("work/quality/*/summary.json")).read_text())["output"]
         yield (
-            f"default stages 1-5 on {size:.0f} MB, {workers} workers: {cost.cpu / size:.4f} CPU s/MB, "
-            f"{baseline * size / cost.cpu:.1f} times less than the plain {baseline:.2f}; "
-            f"{cost.wall:.0f} s; {kept:.1%} kept"
+            f"stages 1-5, {workers} workers: {rate:.4f} CPU s/MB on {bench.size(megabytes):.0f} MB, "
+            f"{plain_rate / rate:.1f} times less than the plain {plain_rate:.2f} on {bench.size(SLICE_MB):.0f} MB; "
+            f"{kept / bench.text(megabytes)[1]['documents']:.1%} kept"
         )
 
 
@@ -125,7 +113,7 @@ def deduplication(bench: Bench, megabytes: int, datatrove: Path | None, scratch:
     yield f"near_dedup: {rate:.4f} CPU s/MB; found {sum(found):,} of {len(found):,} planted pairs at 0.8 or more"
     yield f"near_dedup: {false} of {len(clusters):,} clusters rest on a link under 0.8"
     if datatrove:
-        sample, size = bench.slice()
+        sample, size = bench.slice(), bench.size(SLICE_MB)
         (scratch / "slice").mkdir()
         (scratch / "slice" / "a.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in sample))
         command = [datatrove, Path(__file__).with_name("datatrove_minhash.py"), scratch / "slice", scratch / "theirs"]
@@ -154,7 +142,7 @@ def start_up() -> Iterator[str]:
 
 def whole_builds(bench: Bench, megabytes: int) -> Iterator[str]:
     for size, workers in ((megabytes, 2), (PAPER_MB, 2), (PAPER_MB, 1)):
-        cost, real_size, _ = bench.build(size, workers)
+        cost, real_size = measure(bench.command(size, workers), bench.out / "work"), bench.size(size)
         yield (
             f"whole build of {real_size:.0f} MB, {workers} workers: {cost.wall:.0f} s, "
             f"{cost.cpu / real_size:.4f} CPU s/MB, "
@@ -184,6 +172,7 @@ def main(
         for part in [whole_builds(bench, megabytes)] if full else parts:
             for line in part:
                 print(line, flush=True)
+    shutil.rmtree(bench.out)
 
 
 if __name__ == "__main__":
