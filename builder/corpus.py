@@ -141,7 +141,9 @@ def _map_shard(function: BatchFunction, folder: Path, consume: bool, numbered: t
     bars_were_on = datasets.is_progress_bar_enabled()
     datasets.disable_progress_bars()
     try:
-        datasets.Dataset.from_file(str(file)).with_format("arrow").map(
+        shard = datasets.Dataset.from_file(str(file))
+        shard.set_format("arrow")
+        shard.map(
             on_live_rows, batched=True, with_indices=True, cache_file_name=str(target), new_fingerprint=target.stem
         )
     except ValueError as error:  # datasets' cleaning up after a full disk or Ctrl-C fails, and hides the cause

@@ -10,7 +10,7 @@ GRAM = 5
 # A hash's upper bits choose its slot, so the slot can hold a count in their place. One read then finds both.
 KEY_BITS = np.uint64(40)
 KEY_MASK, MOST_COUNT = (ONE << KEY_BITS) - ONE, (1 << 24) - 1
-LOOK_AHEAD = 48  # look-ups that pass while a slot arrives from memory
+LOOK_AHEAD = 128  # look-ups that pass while a slot arrives from memory
 
 
 class Counts:
@@ -63,11 +63,20 @@ def count_of(slots: np.ndarray, key: np.uint64) -> np.uint64:
     return slots[_slot(slots, key)] >> KEY_BITS
 
 
+@kernel
+def _first_slots(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Where to start looking for each key, in a table too large for the processor's cache."""
+    places = np.empty_like(keys)
+    for at in range(len(keys)):
+        places[at] = _first_slot(slots, keys[at])
+    for place in places[:LOOK_AHEAD]:
+        prefetch(slots, place)
+    return places
+
+
 @inlined
-def _next_slot(slots: np.ndarray, keys: np.ndarray, at: int) -> np.uint64:
-    """`_slot` for a loop over keys, in a table too large for the processor's cache."""
-    prefetch(slots, _first_slot(slots, keys[np.uint64(min(at + LOOK_AHEAD, len(keys) - 1))]))
-    return _slot(slots, keys[at])
+def _look_ahead(slots: np.ndarray, places: np.ndarray, at: int) -> None:
+    prefetch(slots, places[np.uint64(min(at + LOOK_AHEAD, len(places) - 1))])
 
 
 @kernel
@@ -91,9 +100,10 @@ def _fill(slots: np.ndarray, keys: np.ndarray, counts: np.ndarray) -> None:
 
 @kernel
 def _look_up(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    found = np.empty(len(keys), np.int32)
+    found, places = np.empty(len(keys), np.int32), _first_slots(slots, keys)
     for at in range(len(keys)):
-        found[at] = slots[_next_slot(slots, keys, at)] >> KEY_BITS
+        _look_ahead(slots, places, at)
+        found[at] = count_of(slots, keys[at])
     return found
 
 
@@ -153,14 +163,17 @@ def _coverage(data: np.ndarray, bounds: np.ndarray, slots: np.ndarray) -> np.nda
     ticked = np.zeros(len(slots) // 64 + 1, np.uint64)  # a bit for each slot that this text has met
     for row in range(len(shares)):
         grams = _grams_of(data[bounds[row] : bounds[row + 1]])
-        places = np.empty_like(grams)
+        places = _first_slots(slots, grams)
         known = unknown = 0
         for at in range(len(grams)):
-            places[at] = _next_slot(slots, grams, at)
-            if slots[places[at]] == ZERO:
-                grams[unknown], unknown = grams[at], unknown + 1
-                continue
-            word, bit = places[at] >> np.uint64(6), ONE << (places[at] & np.uint64(63))
+            _look_ahead(slots, places, at)
+            place = places[at]
+            if (slots[place] ^ grams[at]) & KEY_MASK != ZERO:
+                place = places[at] = _slot(slots, grams[at])
+                if slots[place] == ZERO:
+                    grams[unknown], unknown = grams[at], unknown + 1
+                    continue
+            word, bit = place >> np.uint64(6), ONE << (place & np.uint64(63))
             known += ticked[word] & bit == ZERO
             ticked[word] |= bit
         for place in places:

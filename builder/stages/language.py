@@ -31,7 +31,7 @@ def judge(settings: Language, seed: int, dialect_model: Path | None, corpus: Cor
 
 
 def _identify(settings: Language, seed: int, dialect_model: Path | None, batch: pa.Table) -> Columns:
-    texts = batch["text"].cast(pa.large_binary()).to_pylist()
+    texts = batch["text"].cast(pa.large_binary()).to_numpy()
     identify = identify_with_cld2 if settings.identifier == "cld2" else partial(identify_with_langdetect, seed=seed)
     guesses = [identify(text) for text in texts]
     tags = [dialect.tag(dialect_model, text.decode()) if dialect_model else None for text in texts]
