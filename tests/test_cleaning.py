@@ -33,6 +33,7 @@ def cleaned(text, settings=DEFAULT):
             "EVC Plus 1500000 shilin",
             "WhatsApp 2 000 000 000 qof",
         ),
+        *("Bisha 01 02 03 04 05 06 07", "| 0.0 01322030441 | 35 |", "| 4 055 807(2012) |", "4 055 807 (2012)"),
         *("soo wac 10.00-12.00", "UTC+3 2021-05-12 10:30", "Shirka @Yahoo ayaa", "06/05/2021 10 qof"),
         *("Ciyaaraha Home / Away waa berri.", "Guji File > Home > Font.", "| Written by | Cali Faarax |"),
         "S: Ma aragtay?\nJ: Maya, ma aanan arag.\nS: Ma maqashay?\nJ: Maya, ma aanan arag.",

@@ -30,7 +30,8 @@ YEAR = r"(?:19|20)\d\d"
 DATE_OR_TIME = re.compile(
     rf"\b(?:\d\d?([./-])\d\d?\1{YEAR}|{YEAR}(?:[./-]\d\d?[./-]\d\d?| ?[/–-] ?{YEAR})|\d\d?\.\d\d ?[–-] ?\d\d?\.\d\d)\b"
 )
-PART_OF_SOMETHING_ELSE = re.compile(r"(?:[$€£] ?|\d[.,]|ISBN[\W\d]*|(?:://|www\.)[^\s|,]*|[a-f\d]{4})$")
+PART_OF_SOMETHING_ELSE = re.compile(r"(?:[$€£] ?|\d[.,]|\b0\.\d+ |ISBN[\W\d]*|(?:://|www\.)[^\s|,]*|[a-f\d]{4})$")
+DATED = re.compile(rf"\d ?\({YEAR}\)")  # a figure with its year: 4 055 807 (2012)
 GROUPED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[ .]\d{3})+")
 UNIT = re.compile(r"[.,]\d{1,3}\b|-?(?:kii|aad)\b| ?(?:%|\$|shilin|doo?ll?ar|usd|(?:qof|ruux|km)\b)", re.IGNORECASE)
 
@@ -56,7 +57,7 @@ def mask_phones(text: str) -> str:
 def _end_of_phone(text: str, groups: Sequence[tuple[int, int]], before: str, cued: bool) -> int | None:
     """The shortest reading that is a real number, as a year or another number may follow. Else, after a cue, any."""
     start, plus = groups[0][0], bool(PLUS.search(before[-4:]))
-    if not (plus or cued or SHAPE.match(text, start)):
+    if not (plus or cued or (SHAPE.match(text, start) and not _counts_up(text, groups))):
         return None
     readings = [(end, text[start:end]) for _, end in groups if end - start >= 7]
     readings = [(end, written) for end, written in readings if not DATE_OR_TIME.search(written)]
@@ -76,6 +77,12 @@ def _end_of_phone(text: str, groups: Sequence[tuple[int, int]], before: str, cue
     return None
 
 
+def _counts_up(text: str, groups: Sequence[tuple[int, int]]) -> bool:
+    """Days or pages, such as `01 02 03 04 05`. Two or three whole phone numbers may well be neighbours."""
+    numbers = [int(text[start:end]) for start, end in groups[:4] if end - start <= 3]
+    return len(numbers) == 4 and numbers == list(range(numbers[0], numbers[0] + 4))
+
+
 def _is_international(digits: str, after: str) -> bool:
     digits = digits.removeprefix("00")
     # Somali landlines are so short that `+252 61 555 01` is one, though ` 23` follows.
@@ -86,7 +93,7 @@ def _is_international(digits: str, after: str) -> bool:
 def _is_local(written: str, digits: str, before: str, after: str) -> bool:
     if digits.startswith("252") and len(digits) == 12:
         return not digits.endswith("000000") and _is_valid("+" + digits, None)
-    if not 9 <= len(digits) <= 11 or PART_OF_SOMETHING_ELSE.search(before):
+    if not 9 <= len(digits) <= 11 or PART_OF_SOMETHING_ELSE.search(before) or DATED.search(written + after[:1]):
         return False
     if digits.startswith("0"):
         return len(digits) > 9 and any(_is_valid(digits, region) for region in HOME_REGIONS)
