@@ -64,6 +64,13 @@ def test_repair_equals_ftfy_on_misread_punctuation():
     assert repaired.encoding.tolist() == ["â€" in text for text in texts]
 
 
+def test_repair_equals_ftfy_on_stray_marks():
+    texts = list(map("".join, product("\ufeff‘’“” aA?", repeat=4)))
+    repaired = repair(as_texts(texts))
+    assert repaired.texts.to_pylist() == [plain.collapse(ftfy.fix_text(text)) for text in texts]
+    assert repaired.typography.tolist() == [not text.isascii() for text in texts]
+
+
 def test_repair_equals_ftfy_on_every_character_and_every_odd_pair():
     texts = [f"a{chr(point)}b" for point in range(0x20000) if not 0xD800 <= point < 0xE000]
     texts += [f"a{one}{other}b" for one in ODD for other in ODD]

@@ -19,8 +19,10 @@ CONFIGS = {html: ftfy.TextFixerConfig(unescape_html=not html) for html in (False
 MARGIN, GAP = 4, " ~^~ "
 # Between spaces, which end every entity and escape sequence, and without "&".
 PLAIN_STRETCH = re.compile(rf" (?<=[ -%'-}}]{{{MARGIN}}})([ -%'-}}]{{8,}}) (?=[ -%'-}}]{{{MARGIN}}})")
-# Most Somali mojibake: plain ASCII but for ‘ ’ “ ” – — … read as Windows-1252. ftfy can read that in one way only.
+# Most suspect lines are plain ASCII but for one of two things, each of which ftfy can mend in one way only:
+# ‘ ’ “ ” – — … read as Windows-1252, or byte order marks and quotes that stand side by side.
 MISREAD_PUNCTUATION = re.compile(r"(?:[ -%'-~]*+â€[˜™œ\x9d“”¦])++[ -%'-~]*+\n?")
+STRAY_MARKS = re.compile(r"[ -%'-~\ufeff‘’“”]*+\n?")
 ENCODING_STEPS = {"decode", "decode_inconsistent_utf8", "fix_c1_controls"}
 
 
@@ -56,6 +58,8 @@ def tidy(texts: Texts) -> Texts:
 def _fix_line(line: str, html: bool) -> tuple[str, bool]:
     if len(line) <= LONGEST_SEGMENT and MISREAD_PUNCTUATION.fullmatch(line):
         return line.encode("sloppy-windows-1252").decode(), True
+    if STRAY_MARKS.fullmatch(line):
+        return line.replace("\ufeff", ""), False
     pieces, was_mojibake = [], False
     for start in range(0, len(line), LONGEST_SEGMENT):
         segment = line[start : start + LONGEST_SEGMENT]
