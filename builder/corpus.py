@@ -116,10 +116,14 @@ class Runner:
     workers: int = 1
     label: str = "working"
 
-    def map(self, function: BatchFunction, corpus: Corpus, consume: bool = False) -> Corpus:
-        """The function's columns for every document, on disk, by `Dataset.map`. `consume` deletes used files."""
-        task = partial(_map_shard, function, Path(tempfile.mkdtemp(dir=self.scratch)), consume)
+    def map(self, function: BatchFunction, corpus: Corpus) -> Corpus:
+        """The function's columns for every document, on disk, by `Dataset.map`."""
+        task = partial(_map_shard, function, Path(tempfile.mkdtemp(dir=self.scratch)))
         return Corpus(list(self.each(task, list(enumerate(corpus.shards())))), np.arange(len(corpus)))
+
+    def overwrite(self, function: BatchFunction, files: Sequence[Path]) -> Corpus:
+        """`map` for scratch files that nothing else has mapped. It needs no more disk, and no fresh pages."""
+        return Corpus.open(list(self.each(partial(_overwrite_shard, function), files)))
 
     def scan(self, function: Callable[[pa.Table], Result], corpus: Corpus) -> Iterator[Result]:
         """The function's result for each file's documents, in order."""
@@ -129,7 +133,7 @@ class Runner:
         return track(in_parallel(task, items, self.workers), self.label, len(items))
 
 
-def _map_shard(function: BatchFunction, folder: Path, consume: bool, numbered: tuple[int, Shard]) -> Path:
+def _map_shard(function: BatchFunction, folder: Path, numbered: tuple[int, Shard]) -> Path:
     number, (file, live) = numbered
     target = folder / f"{number:06}.arrow"
 
@@ -152,9 +156,17 @@ def _map_shard(function: BatchFunction, folder: Path, consume: bool, numbered: t
         if bars_were_on:
             datasets.enable_progress_bars()
     gc.collect(1)  # phonenumbers leaves tracebacks in cycles, and through their frames they hold whole batches
-    if consume:
-        file.unlink()
     return target
+
+
+def _overwrite_shard(function: BatchFunction, file: Path) -> Path:
+    results = (pa.table(dict(function(pa.table(batch)))) for batch in read_arrow(file).to_batches())
+    table = pa.concat_tables(result.take(np.arange(len(result))) for result in results)  # no part is left in the file
+    with file.open("r+b") as sink:
+        with pa.ipc.new_stream(sink, table.schema) as writer:
+            writer.write_table(table)
+        sink.truncate()
+    return file
 
 
 def _scan_shard(function: Callable[[pa.Table], Result], shard: Shard) -> Result:

@@ -19,7 +19,7 @@ from ..builder.kernels.texts import as_texts
 from ..builder.recipe import Recipe
 from ..builder.sources.source import Source
 from ..builder.stages import near_dedup
-from ..builder.stages.exact_dedup import sha256
+from ..builder.stages.exact_dedup import fingerprints
 from ..builder.store import Store
 
 FLAGS = ("encoding_repairs", "typographic_changes", "with_email", "with_phone")
@@ -64,7 +64,7 @@ def _inspect(batch: pa.Table) -> Columns:
     return {
         "source": batch["source"],
         "text": texts,
-        "digest": pa.array(sha256(fold(raw)), pa.binary()),
+        "digest": fingerprints(fold(raw)),
         "n_words": count_words(texts),
         "language": pa.array([identify_with_cld2(text).language for text in texts.to_pylist()], pa.string()),
         **dict(zip(FLAGS, (encoding, typography, *mask_contacts(texts)[1:]))),

@@ -1,6 +1,7 @@
 """Arrow string arrays as kernels see them: one run of UTF-8 bytes, and the offsets that divide it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import numba
@@ -61,6 +62,12 @@ def utf8(texts: Texts) -> Ragged:
     values = np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]]
     values.flags.writeable = False  # or numba would compile every kernel twice
     return Ragged(values, bounds - bounds[0])
+
+
+def as_bytes(texts: Texts) -> list[memoryview]:
+    data, bounds = utf8(texts)
+    view = data.data
+    return [view[start:end] for start, end in pairwise(bounds.tolist())]
 
 
 def from_utf8(data: np.ndarray | bytes, bounds: np.ndarray) -> Texts:

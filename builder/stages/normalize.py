@@ -28,8 +28,8 @@ def judge(settings: Normalize, corpus: Corpus, runner: Runner) -> Verdict:
     verdict.facts = {edit: int(cleaned.numbers(edit).sum()) for edit in EDITS if edit in cleaned.stored.column_names}
     if settings.cut_spans:
         learned = spans.learn(cleaned.stored, settings.span_min_pages, settings.span_min_share)
-        cleaned = Corpus(cleaned.files, cleaned.rows)  # unmaps the files, so that deleting them frees the disk
-        cleaned = runner.map(partial(_cut_batch, spans.Cutter(learned)), cleaned, consume=True)
+        cleaned = Corpus(cleaned.files, cleaned.rows)  # unmaps the files
+        cleaned = runner.overwrite(partial(_cut_batch, spans.Cutter(learned)), cleaned.files)
         cuts = cleaned.stored["spans_cut"]
         pages = Counter(pc.list_flatten(cuts).to_pylist())
         verdict.facts["spans_cut"] = int(np.count_nonzero(pc.list_value_length(cuts)))

@@ -1,14 +1,14 @@
 """Stage 6: every document gets a split, and a place in the shuffled order of the release."""
 
 import random
+from hashlib import sha256
 
 import numpy as np
 import pyarrow as pa
 
 from ..corpus import Columns, Corpus, Runner
-from ..kernels.texts import as_texts
+from ..kernels.texts import as_bytes, as_texts
 from ..recipe import Split
-from .exact_dedup import sha256
 from .verdict import Verdict
 
 
@@ -35,5 +35,5 @@ def splits_of(corpus: Corpus) -> dict[str, np.ndarray]:
 
 def _place(batch: pa.Table) -> Columns:
     """The first 48 bits of the text's SHA-256, as a number from 0 up to 1."""
-    places = [int.from_bytes(digest[:6]) / 2**48 for digest in sha256(as_texts(batch["text"]))]
+    places = [int.from_bytes(sha256(text).digest()[:6]) / 2**48 for text in as_bytes(as_texts(batch["text"]))]
     return {"place": pa.array(places, pa.float64())}
