@@ -269,3 +269,9 @@ def test_any_input_is_divided_between_release_and_ledger(tmp_path, texts, recipe
     )
     ids = [name for file in outcome.ledgers().values() for name in pq.read_table(file)["id"].to_pylist()]
     assert sorted(ids + outcome.corpus.column("id").to_pylist()) == sorted(f"s:{n}" for n in range(len(texts)))
+
+
+def test_whole_batches_of_copies_leave_the_rest_alone(tmp_path):
+    texts = [document(0)] * 3000 + [document(1)]
+    out = build(tmp_path / "out", write_jsonl(tmp_path / "s.jsonl", texts))
+    assert {row["id"]: row["text"] for row in released(out)} == {"s:0": texts[0], "s:3000": texts[-1]}

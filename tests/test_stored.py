@@ -1,0 +1,29 @@
+"""What users stored with an earlier release still opens. `stored/N` is the demo in format N, and is never edited."""
+
+import pytest
+from helpers import ROOT, SAMPLE, SEED, released, removed, run
+
+VERSIONS = sorted((ROOT / "tests" / "stored").iterdir())
+pytestmark = pytest.mark.parametrize("stored", VERSIONS, ids=lambda folder: folder.name)
+
+
+@pytest.mark.parametrize("kind", ["corpus", "mixture"])
+def test_a_release_verifies(stored, kind):
+    assert "is sound" in run("verify", stored / kind / "release")
+
+
+def test_the_ledger_explains_every_removal(stored):
+    rows = removed(stored / "corpus")
+    assert len(rows) > 5
+    assert all(row["reason"] in run("explain", stored / "corpus", row["id"]) for row in rows)
+
+
+def test_a_mixture_file_draws_the_same_rows_from_the_release(stored, tmp_path):
+    run("mix", stored / "mix.toml", "--out", tmp_path / "out")
+    assert released(tmp_path / "out") == released(stored / "mixture")
+
+
+def test_a_recipe_file_builds(stored, tmp_path):
+    sources = [f"news={SAMPLE / 'news.jsonl'}", f"crawl={SAMPLE / 'crawl.txt'}"]
+    run("build", *sources, "--recipe", stored / "recipe.toml", "--quality-seed", SEED, "--out", tmp_path / "out")
+    assert {row["id"] for row in released(tmp_path / "out")} >= {row["id"] for row in released(stored / "corpus")}
