@@ -95,6 +95,8 @@ def test_phone_numbers(number):
         ("la xiriir 0615550123 qofka ama 0615550124 Sh Axmed", "la xiriir <PHONE> qofka ama <PHONE> Sh Axmed"),
         ("063-4455667 ama 4455668, 615550000.", "<PHONE> ama <PHONE>, <PHONE>."),
         ("Lambarka: 4455667 Telfoon: 4455667/4455668", "Lambarka: <PHONE> Telfoon: <PHONE>"),
+        ("Qiimaha $0.25 0615550123", "Qiimaha $0.25 <PHONE>"),
+        ("Qiimaha 0.5 0712345678", "Qiimaha 0.5 <PHONE>"),
         ("www.example.com|0615550123", "www.example.com|<PHONE>"),
         ("qof@example.com.Waxaa la yiri", "<EMAIL>.Waxaa la yiri"),
         ("Waxaa Qoray: Cali " + BODY, BODY),

@@ -30,7 +30,7 @@ YEAR = r"(?:19|20)\d\d"
 DATE_OR_TIME = re.compile(
     rf"\b(?:\d\d?([./-])\d\d?\1{YEAR}|{YEAR}(?:[./-]\d\d?[./-]\d\d?| ?[/–-] ?{YEAR})|\d\d?\.\d\d ?[–-] ?\d\d?\.\d\d)\b"
 )
-PART_OF_SOMETHING_ELSE = re.compile(r"(?:[$€£] ?|\d[.,]|\b0\.\d+ |ISBN[\W\d]*|(?:://|www\.)[^\s|,]*|[a-f\d]{4})$")
+PART_OF_SOMETHING_ELSE = re.compile(r"(?:[$€£] ?|\d[.,]|\b0\.0+ |ISBN[\W\d]*|(?:://|www\.)[^\s|,]*|[a-f\d]{4})$")
 DATED = re.compile(rf"\d ?\({YEAR}\)")  # a figure with its year: 4 055 807 (2012)
 GROUPED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[ .]\d{3})+")
 UNIT = re.compile(r"[.,]\d{1,3}\b|-?(?:kii|aad)\b| ?(?:%|\$|shilin|doo?ll?ar|usd|(?:qof|ruux|km)\b)", re.IGNORECASE)
