@@ -14,8 +14,7 @@ from ..builder.ingest import documents_of, ingest, ingest_excluded
 from ..builder.pipeline import Outcome, Stage, run_stages
 from ..builder.recipe import load_recipe
 from ..builder.sources.source import Source, local_paths, resolve_all
-from ..builder.stages import exact_dedup, near_dedup, normalize
-from ..builder.stages.overlap import ExcludedText
+from ..builder.stages import exact_dedup, near_dedup, normalize, overlap
 from ..builder.store import Store, code_digest, file_digest
 from ..release.folder import claim, drafting
 from ..release.licenses import combined_license
@@ -85,7 +84,9 @@ def _run(
         Stage("normalize", partial(normalize.judge, recipe.normalize)),
         Stage("near_dedup", partial(near_dedup.judge, recipe.near_dedup, recipe.seed)),
         Stage(
-            "exclude", ExcludedText(documents_of(exclude), recipe.quality.overlap_words).judge, [e.key for e in exclude]
+            "exclude",
+            partial(overlap.judge, documents_of(exclude), recipe.quality.overlap_words),
+            [e.key for e in exclude],
         ),
         Stage(
             "draw",

@@ -1,5 +1,7 @@
 """Finding documents that quote evaluation text."""
 
+from functools import partial
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -41,12 +43,16 @@ class ExcludedText:
     def facts(self) -> dict[str, int]:
         return {"excluded_lines": self.lines, "excluded_lines_too_short": self.short_lines}
 
-    def _mark(self, batch: pa.Table) -> Columns:
-        return {"quotes_excluded": self.quoted_in(hashing.bare_words(as_texts(batch["text"])))}
 
-    def judge(self, corpus: Corpus, runner: Runner) -> Verdict:
-        """This rule as a stage of its own, for mixtures."""
-        verdict = Verdict(len(corpus))
-        verdict.remove("excluded_text", self.rule, runner.map(self._mark, corpus).numbers("quotes_excluded"))
-        verdict.facts = self.facts()
-        return verdict
+def judge(exclude: Corpus, n: int, corpus: Corpus, runner: Runner) -> Verdict:
+    """This rule as a stage of its own, for mixtures."""
+    excluded = ExcludedText(exclude, n)
+    marks = runner.map(partial(_mark, excluded), corpus)
+    verdict = Verdict(len(corpus))
+    verdict.remove("excluded_text", excluded.rule, marks.numbers("quotes_excluded"))
+    verdict.facts = excluded.facts()
+    return verdict
+
+
+def _mark(excluded: ExcludedText, batch: pa.Table) -> Columns:
+    return {"quotes_excluded": excluded.quoted_in(hashing.bare_words(as_texts(batch["text"])))}
