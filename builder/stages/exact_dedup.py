@@ -25,7 +25,7 @@ def judge(corpus: Corpus, runner: Runner) -> Verdict:
 
 
 def fingerprints(folded: Texts) -> pa.Array:
-    """128 bits tell texts apart as surely as the paper's SHA-256, in an eighth of the time."""
+    """No two texts share 128 bits by chance, and this takes an eighth of the time of the paper's SHA-256."""
     return pa.array(map(xxhash.xxh3_128_digest, as_bytes(folded)), pa.binary())
 
 
