@@ -25,6 +25,7 @@ from somaliweb.builder.kernels.texts import (
     edges,
     excerpts,
     matching,
+    matching_rare,
     pieces,
     rewrite,
     rows_at,
@@ -242,7 +243,7 @@ def test_edges(texts, size):
 @given(BATCH)
 def test_a_few_texts_match_as_they_do_among_many(texts):
     patterns = r"(?i)\bwaa\b", r"^[^a].é", r"…$", r"(?s)\..*!"
-    among_many = matching(batch_of(texts + [""] * (FEW_TEXTS + 1)), *patterns)
+    among_many = matching_rare(batch_of(texts + [""] * (FEW_TEXTS + 1)), *patterns)
     assert matching(batch_of(texts), *patterns).tolist() == among_many.tolist()
 
 

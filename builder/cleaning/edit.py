@@ -11,7 +11,7 @@ from ..kernels.texts import (
     Texts,
     as_texts,
     excerpts,
-    matching,
+    matching_rare,
     pieces,
     ranges_of,
     replace_rows,
@@ -86,4 +86,4 @@ def tidied_edit(
 
 def holding(*patterns: str) -> Callable[[Texts], np.ndarray]:
     """Suspects by RE2 patterns, which are far quicker than `re` on all the texts that have none of them."""
-    return lambda texts: matching(texts, *patterns)
+    return lambda texts: matching_rare(texts, *patterns)

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ..kernels.characters import rows_with_short_lines
-from ..kernels.texts import Texts, matching, union
+from ..kernels.texts import Texts, matching_rare, union
 from .edit import text_edit
 
 LEAST_LINES = 15
@@ -49,7 +49,7 @@ def without_link_lists(text: str) -> str:
 
 def _suspects(texts: Texts) -> np.ndarray:
     listed = rows_with_short_lines(texts, LEAST_LINES - 2, LONGEST_LINE)  # a list may start and end the text
-    return union(listed, matching(texts, *MAY_HOLD_MENU))
+    return union(listed, matching_rare(texts, *MAY_HOLD_MENU))
 
 
 LINK_LISTS = text_edit(

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..kernels.characters import rows_with_short_lines
 from ..kernels.signs import Signs
-from ..kernels.texts import Texts, matching, union
+from ..kernels.texts import Texts, matching, matching_rare, union
 from .phrases import DATE, PHRASES, Phrase
 
 LONGEST_TEASER, LONGEST_FOOTER, LONGEST_QUOTATION = 700, 90, 250  # characters
@@ -53,7 +53,7 @@ class Break(NamedTuple):
 def may_hold_a_list(texts: Texts) -> np.ndarray:
     crowded = rows_with_short_lines(texts, LEAST_HEADLINES - 2, LONGEST_HEADLINE + 30)  # bytes, so a few more
     listed = crowded[matching(texts.take(crowded), MAY_HOLD_HEADLINES)] if len(crowded) else crowded
-    return union(listed, matching(texts, *MAY_HOLD_BREAKS), BUTTON_SIGNS.rows_in(texts))
+    return union(listed, matching_rare(texts, *MAY_HOLD_BREAKS), BUTTON_SIGNS.rows_in(texts))
 
 
 def find_breaks(text: str) -> list[Break]:

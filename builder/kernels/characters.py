@@ -2,14 +2,14 @@
 
 import re
 import sys
-from collections.abc import Callable
 from functools import cache
 
 import numpy as np
+import pyarrow.compute as pc
 import regex
 
 from .compiling import inlined, kernel
-from .texts import Ranges, Texts, decode, distinct_rows_at, from_utf8, rewrite, rows_at, union, utf8
+from .texts import Ranges, Texts, append, decode, distinct_rows_at, from_utf8, rewrite, rows_at, union, utf8
 
 TABLE_SIZE = 0x20000  # later planes hold no letter case, no white space and no punctuation
 SPACE, NEWLINE, AMPERSAND = map(ord, " \n&")
@@ -17,19 +17,20 @@ LINE_BREAKS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"  # those of str.splitlines(
 HARMLESS, SUSPECT_IN_PAIRS, SUSPECT = range(3)
 
 
-def character_table(meaning: Callable[[str], int]) -> np.ndarray:
-    return np.fromiter(map(meaning, map(chr, range(TABLE_SIZE))), np.int64, TABLE_SIZE)
+@cache
+def table_characters() -> str:
+    return np.arange(TABLE_SIZE, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
 
 
 def points_of(pattern: str) -> list[int]:
     """The places in a table of the characters that a pattern matches. Far quicker than a call for each."""
-    every = np.arange(TABLE_SIZE, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
-    return [found.start() for found in regex.finditer(pattern, every)]
+    return [found.start() for found in regex.finditer(pattern, table_characters())]
 
 
 @cache
 def lowering_table() -> np.ndarray:
-    return character_table(lambda char: SPACE if char.isspace() else ord(char.lower()[0]))
+    lowered = table_characters().replace("İ", "i").replace("Σ", "σ").lower()
+    return np.frombuffer(re.sub(r"\s", " ", lowered).encode("utf-32-le", "surrogatepass"), "<u4").astype(np.int64)
 
 
 def lower_special_cases(texts: Texts) -> Texts:
@@ -39,12 +40,13 @@ def lower_special_cases(texts: Texts) -> Texts:
 
 def fold(texts: Texts) -> Texts:
     """Lower-case, collapse white space and strip."""
-    return collapse(lower_special_cases(texts), lowering_table())
+    return collapse(pc.ascii_lower(lower_special_cases(texts)), lowering_table())
 
 
 def collapse(texts: Texts, table: np.ndarray) -> Texts:
-    """Translate and strip. A run of spaces and newlines becomes a newline if it holds one, and else a space."""
-    return from_utf8(*_collapse(*utf8(texts), table))
+    """Translate all but printable ASCII, and strip. A run of white space becomes a newline if it holds one."""
+    data, bounds = utf8(texts)
+    return from_utf8(*_collapse(data, bounds, _is_not_plain(data).nonzero()[0], table))
 
 
 def count_words(texts: Texts) -> np.ndarray:
@@ -108,6 +110,9 @@ def around_numbers(texts: Texts, digits: int, margin: int) -> Ranges:
 
 @inlined
 def _encode(out: np.ndarray, size: int, point: int) -> int:
+    if point < 0x80:
+        out[size] = point
+        return size + 1
     width = 2 if point < 0x800 else 3 if point < 0x10000 else 4
     for position in range(size + width - 1, size, -1):
         out[position] = 0x80 | (point & 0x3F)
@@ -117,27 +122,39 @@ def _encode(out: np.ndarray, size: int, point: int) -> int:
 
 
 @kernel
-def _collapse(data: np.ndarray, bounds: np.ndarray, table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _is_not_plain(data: np.ndarray) -> np.ndarray:
+    """Where a control, a character outside ASCII or a second space starts, and the end of the data."""
+    marks = np.ones(len(data) + 1, np.bool_)
+    befores, afters, out = data[:-1], data[1:], marks[1:]
+    for at in range(len(afters)):
+        out[at] = (afters[at] < SPACE) | (afters[at] >= 0xC0) | ((afters[at] == SPACE) & (befores[at] == SPACE))
+    return marks
+
+
+@kernel
+def _collapse(
+    data: np.ndarray, bounds: np.ndarray, stops: np.ndarray, table: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     out = np.empty(len(data) * 3 // 2 + 1, np.uint8)  # lower-casing can turn two bytes into three
     out_bounds = np.zeros_like(bounds)
-    size = 0
+    size = stop = 0
     for row in range(len(bounds) - 1):
         at, end, first, in_gap = bounds[row], bounds[row + 1], size, True
         while at < end:
+            while stops[stop] < at:
+                stop += 1
+            if not in_gap and at < stops[stop]:  # plain text is copied in bulk
+                plain = data[at : min(stops[stop], end)]
+                size, at, in_gap = append(out, size, plain), at + len(plain), plain[-1] == SPACE
+                continue
             point, at = decode(data, at)
-            if point < TABLE_SIZE:
-                point = table[np.uint64(point)]
-            if point >= 0x80:
-                size, in_gap = _encode(out, size, point), False
-            elif point == NEWLINE:
-                if size > first:
-                    size += not in_gap
-                    out[size - 1] = NEWLINE
-                in_gap = True
-            else:  # no branch on spaces: the processor cannot guess where words end
-                out[np.uint64(size)] = point
-                size += 1 - (in_gap & (point == SPACE))
-                in_gap = point == SPACE
+            point = table[point] if point < TABLE_SIZE else point
+            is_gap = point in (SPACE, NEWLINE)
+            if not (is_gap and in_gap):
+                size = _encode(out, size, point)
+            elif point == NEWLINE and size > first:
+                out[size - 1] = NEWLINE
+            in_gap = is_gap
         size -= in_gap and size > first
         out_bounds[row + 1] = size
     return out[:size], out_bounds

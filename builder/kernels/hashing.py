@@ -5,25 +5,27 @@ from functools import cache
 
 import numpy as np
 
-from .characters import SPACE, TABLE_SIZE, character_table, lower_special_cases, lowering_table
+from .characters import SPACE, TABLE_SIZE, lower_special_cases, lowering_table, table_characters
 from .compiling import inlined, kernel
 from .texts import Ragged, Texts, decode, utf8
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 ZERO, ONE = np.uint64(0), np.uint64(1)
 WEIGHTS = np.random.RandomState(0).randint(2**64, size=256, dtype=np.uint64)
-SILENT = -1
+# A character's code is odd and random. White space has 0, and these two are even.
+SILENT, NOT_ASCII = np.uint64(2), np.uint64(4)
+Codes = tuple[np.ndarray, np.ndarray]  # by byte, and by code point
 APOSTROPHES = "'’‘ʼʻ´`"
 
 
 def words(texts: Texts) -> Ragged:
     """A hash for each item of `text.lower().split()`."""
-    return Ragged(*_split(*utf8(lower_special_cases(texts)), lowering_table()))
+    return Ragged(*_split(*utf8(lower_special_cases(texts)), *_word_codes()))
 
 
 def bare_words(texts: Texts) -> Ragged:
     """A hash for each run of letters and digits, blind to case and apostrophes."""
-    return Ragged(*_split(*utf8(texts), _letter_table()))
+    return Ragged(*_split(*utf8(texts), *_bare_word_codes()))
 
 
 def ngrams(items: Ragged, n: int, pad: bool = False) -> Ragged:
@@ -32,13 +34,22 @@ def ngrams(items: Ragged, n: int, pad: bool = False) -> Ragged:
 
 
 @cache
-def _letter_table() -> np.ndarray:
-    def meaning(char: str) -> int:
-        if char in APOSTROPHES:
-            return SILENT
-        return ord(char.lower()[0]) if unicodedata.category(char)[0] in "LNM" else SPACE
+def _word_codes() -> Codes:
+    return _codes(lowering_table())
 
-    return character_table(meaning)
+
+@cache
+def _bare_word_codes() -> Codes:
+    kinds = "".join(map(unicodedata.category, table_characters()))[::2]
+    is_letter = np.isin(np.frombuffer(kinds.encode(), np.uint8), list(b"LNM"))
+    return _codes(np.where(is_letter, lowering_table(), SPACE), silent=APOSTROPHES)
+
+
+def _codes(meanings: np.ndarray, silent: str = "") -> Codes:
+    codes = np.random.RandomState(0).randint(2**64, size=TABLE_SIZE, dtype=np.uint64)[meanings] | ONE
+    codes[meanings == SPACE] = ZERO
+    codes[list(map(ord, silent))] = SILENT
+    return np.concatenate([codes[:0x80], np.full(0x40, SILENT), np.full(0x40, NOT_ASCII)]), codes
 
 
 @inlined
@@ -53,25 +64,32 @@ def finish(state: np.uint64) -> np.uint64:
 
 
 @kernel
-def _split(data: np.ndarray, bounds: np.ndarray, table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _split(
+    data: np.ndarray, bounds: np.ndarray, by_byte: np.ndarray, by_point: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     out = np.empty((len(data) + len(bounds)) // 2 + 1, np.uint64)
     out_bounds = np.zeros_like(bounds)
-    size = 0
+    size = ZERO
     for row in range(len(bounds) - 1):
-        at, end, state = bounds[row], bounds[row + 1], ZERO
-        while at < end:
-            point, at = decode(data, at)
-            meaning = table[np.uint64(point)] if point < TABLE_SIZE else point
-            if meaning != SILENT:  # no branch on spaces: the processor cannot guess where words end
-                out[np.uint64(size)] = state
-                size += (meaning == SPACE) & (state != ZERO)
-                state = (state + np.uint64(meaning + 1)) * (ZERO if meaning == SPACE else MULTIPLIER)
+        text = data[bounds[row] : bounds[row + 1]]
+        state = in_word = ZERO
+        for at in range(len(text)):
+            code = by_byte[text[at]]
+            if code == NOT_ASCII:
+                point = np.uint64(decode(text, at)[0])
+                code = by_point[point] if point < TABLE_SIZE else finish(point)
+            if code != SILENT:  # no branch on spaces: the processor cannot guess where words end
+                out[size] = state
+                size += in_word & ~code
+                in_word = code & ONE
+                state = ((state << np.uint64(7) | state >> np.uint64(57)) + code) & -in_word
         out[size] = state
-        size += state != ZERO
+        size += in_word
         out_bounds[row + 1] = size
-    for at in range(size):
-        out[at] = finish(out[at])
-    return out[:size], out_bounds
+    hashes = out[: out_bounds[-1]]
+    for at in range(len(hashes)):
+        hashes[at] = finish(hashes[at])
+    return hashes, out_bounds
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""A search for many fixed strings in one pass, at a third of what RE2 takes for the alternation of a few."""
+"""A search for many fixed strings in one pass, several times quicker than RE2 is for their alternation."""
 
 from collections.abc import Iterable
 
@@ -11,34 +11,39 @@ from .texts import Texts, as_texts, distinct_rows_at, utf8
 
 COMMONEST_FIRST = " aoiudyenhklsrgbmtwcx.q\n,f'j-\"()|*"
 RARITY = [COMMONEST_FIRST.index(c) if c in COMMONEST_FIRST else 50 - c.isalnum() for c in map(chr, range(256))]
-WIDEST = 8  # bytes of a window, so that it fits one number
+WINDOW = 4  # bytes that are hashed, unless a sign is shorter
+LONGEST_STEP = 12
 
 
 class Signs:
-    """A window slides over the text, and a sign is compared only where the window hashes as its rarest part does.
+    """A window hops over the text, and a sign is compared only where the window hashes as a part of it does.
 
+    Of "Read more", the windows "Read", "ead ", "ad m" and "d mo" may be listed. A hop of four bytes lands on one.
     A text is taken to have a line break at either end.
     """
 
     def __init__(self, signs: Iterable[str]) -> None:
         spelled = sorted({sign.encode() for sign in signs})
-        width = min([WIDEST, *(len(sign.strip(b"\n")) for sign in spelled)])
-        bits = max(16, (64 * len(spelled)).bit_length())  # sparse, so that few strangers collide
-        factor = int(MULTIPLIER) << 8 * (WIDEST - width) & 2**64 - 1  # drops the bytes that have left the window
-        leads = [_end_of_rarest(sign, width) for sign in spelled]
-        windows = np.array([int.from_bytes(sign[end - width : end]) for sign, end in zip(spelled, leads)], np.uint64)
-        self.hashing = np.uint64(factor), np.uint64(64 - bits)
-        buckets = (windows * self.hashing[0] >> self.hashing[1]).astype(np.int64)
+        span = min([WINDOW + LONGEST_STEP - 1, *(len(sign.strip(b"\n")) for sign in spelled)])
+        width = min(span, WINDOW)
+        step = span - width + 1
+        listed = [(sign, _start_of_rarest(sign, span) + offset) for sign in spelled for offset in range(step)]
+        windows = np.array([int.from_bytes(sign[at : at + width], "little") for sign, at in listed], np.uint64)
+        bits = max(15, (32 * len(listed)).bit_length())  # sparse, so that few strangers collide
+        factor = np.uint64(int(MULTIPLIER) << 8 * (8 - width) & 2**64 - 1)  # drops the bytes beyond the window
+        buckets = (windows * factor >> np.uint64(64 - bits)).astype(np.int64)
         order = np.argsort(buckets)
-        self.signs = utf8(as_texts([spelled[at].decode() for at in order]))
-        self.leads = np.array(leads, np.int64)[order] - 1
-        self.buckets = buckets[order]
-        self.sieve = np.zeros(1 << bits, bool)
-        self.sieve[buckets] = True
+        self.hashing, self.step = (factor, np.uint64(64 - bits)), step
+        counts = np.bincount(buckets, minlength=1 << bits)
+        self.sieve, self.firsts = counts > 0, np.append(0, np.cumsum(counts)).astype(np.int32)
+        self.signs = utf8(as_texts([listed[at][0].decode() for at in order]))
+        self.leads = np.array([listed[at][1] for at in order], np.int64)
 
     def places_in(self, texts: Texts) -> np.ndarray:
         """A byte of `utf8(texts)` inside each occurrence, in order."""
-        return _places(*utf8(texts), *self.signs, self.leads, self.buckets, self.sieve, *self.hashing)
+        data, bounds = utf8(texts)
+        hops = _passes_sieve(data, self.sieve, *self.hashing, self.step).nonzero()[0] * self.step
+        return _places(data, bounds, hops, *self.signs, self.leads, self.firsts, *self.hashing)
 
     def rows_in(self, texts: Texts) -> np.ndarray:
         return distinct_rows_at(texts, self.places_in(texts))
@@ -48,55 +53,55 @@ def rarest(sign: str) -> str:
     return max(sign, key=lambda char: RARITY[char.encode()[0]])
 
 
-def _end_of_rarest(sign: bytes, width: int) -> int:
+def _start_of_rarest(sign: bytes, width: int) -> int:
     """No window takes in a line break at the sign's edge, as the text may only be taken to have one."""
     scores = np.convolve([RARITY[byte] for byte in sign.strip(b"\n")], np.ones(width), "valid")
-    return len(sign) - len(sign.lstrip(b"\n")) + int(scores.argmax()) + width
+    return len(sign) - len(sign.lstrip(b"\n")) + int(scores.argmax())
 
 
 @inlined
-def _stands_at(text: np.ndarray, start: int, signs: np.ndarray, first: int, end: int) -> bool:
-    at = start
-    while first < end and signs[first] == (text[at] if 0 <= at < len(text) else NEWLINE):
-        first, at = first + 1, at + 1
-    return first == end and start >= -1 and at <= len(text) + 1
+def _window(data: np.ndarray, at: int, width: int) -> np.uint64:
+    """For a constant width, this compiles to one read."""
+    window = ZERO
+    for offset in range(width):
+        window |= np.uint64(data[np.uint64(at) + np.uint64(offset)]) << np.uint64(8 * offset)
+    return window
 
 
 @kernel
-def _candidates(text: np.ndarray, sieve: np.ndarray, factor: np.uint64, shift: np.uint64) -> list[tuple]:
-    """The last byte and the bucket of each window that passes the sieve."""
-    found = []
-    window, at = ZERO, 0
-    while at < len(text):
-        while at < len(text):  # a loop of its own, so that it stays tight
-            window = window << np.uint64(8) | text[np.uint64(at)]
-            at += 1
-            if sieve[window * factor >> shift]:
-                break
-        found.append((at - 1, np.int64(window * factor >> shift)))
-    return found
+def _passes_sieve(data: np.ndarray, sieve: np.ndarray, factor: np.uint64, shift: np.uint64, step: int) -> np.ndarray:
+    passes = np.ones((len(data) + step - 1) // step, np.bool_)  # the last few pass unseen
+    for hop in range(max(len(data) - WINDOW, 0) // step):
+        passes[hop] = sieve[_window(data, hop * step, WINDOW) * factor >> shift]
+    return passes
 
 
 @kernel
 def _places(
     data: np.ndarray,
     bounds: np.ndarray,
+    hops: np.ndarray,
     signs: np.ndarray,
     edges: np.ndarray,
     leads: np.ndarray,
-    buckets: np.ndarray,
-    sieve: np.ndarray,
+    firsts: np.ndarray,
     factor: np.uint64,
     shift: np.uint64,
 ) -> np.ndarray:
-    places = []
-    for row in range(len(bounds) - 1):
-        text = data[bounds[row] : bounds[row + 1]]
-        for at, bucket in _candidates(text, sieve, factor, shift):
-            sign = np.searchsorted(buckets, bucket)
-            while sign < len(buckets) and buckets[sign] == bucket:
-                if _stands_at(text, at - leads[sign], signs, edges[sign], edges[sign + 1]):
-                    places.append(bounds[row] + at)
+    places = np.empty_like(hops)
+    row = count = 0
+    for at in hops:
+        while at >= bounds[row + 1]:
+            row += 1
+        bucket = np.int64(_window(data, at, min(WINDOW, len(data) - at)) * factor >> shift)
+        for sign in range(firsts[bucket], firsts[bucket + 1]):
+            low, high = bounds[row], bounds[row + 1]
+            place, letter = at - leads[sign], edges[sign]
+            while letter < edges[sign + 1] and low - 1 <= place <= high:
+                if signs[letter] != (data[place] if low <= place < high else NEWLINE):
                     break
-                sign += 1
-    return np.array(places, np.int64)
+                place, letter = place + 1, letter + 1
+            if letter == edges[sign + 1]:
+                places[count], count = at, count + 1
+                break
+    return places[:count]

@@ -95,13 +95,15 @@ def decode(data: np.ndarray, at: int) -> tuple[Any, int]:
 
 
 def matching(texts: Texts, *patterns: str) -> np.ndarray:
-    """The rows in which any RE2 pattern occurs. Rules use this to pass over most texts without `re`.
+    """The rows in which any RE2 pattern occurs. Rules use this to pass over most texts without `re`."""
+    search = _compiled(patterns).Match
+    return np.array([row for row, text in enumerate(as_bytes(texts)) if search(text)], np.int64)
 
-    A pattern that starts with a rare literal is searched for 20 times faster than a class or an alternation.
-    """
+
+def matching_rare(texts: Texts, *patterns: str) -> np.ndarray:
+    """`matching`, up to 20 times quicker for patterns that each start with a rare literal."""
     if len(texts) <= FEW_TEXTS:  # Arrow compiles a pattern anew on each call, which then is most of the work
-        search = _compiled(patterns).Match
-        return np.array([row for row, text in enumerate(as_bytes(texts)) if search(text)], np.int64)
+        return matching(texts, *patterns)
     masks = [pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False) for pattern in patterns]
     return np.flatnonzero(np.any(masks, axis=0))
 
@@ -142,7 +144,7 @@ def edges(texts: Texts, size: int) -> Texts:
 
 
 @inlined
-def _append(out: np.ndarray, size: int, piece: np.ndarray) -> int:
+def append(out: np.ndarray, size: int, piece: np.ndarray) -> int:
     """A loop, as numba's own copy of a slice is no vector code."""
     target = out[size:]
     for at in range(len(piece)):
@@ -156,16 +158,16 @@ def _splice(
 ) -> None:
     size = done = 0
     for at in range(len(starts)):
-        size = _append(out, size, data[done : starts[at]])
-        size, done = _append(out, size, new[new_bounds[at] : new_bounds[at + 1]]), ends[at]
-    _append(out, size, data[done:])
+        size = append(out, size, data[done : starts[at]])
+        size, done = append(out, size, new[new_bounds[at] : new_bounds[at + 1]]), ends[at]
+    append(out, size, data[done:])
 
 
 @kernel
 def _gather(data: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     out, bounds = np.empty((ends - starts).sum(), np.uint8), np.zeros(len(starts) + 1, np.int64)
     for row in range(len(starts)):
-        bounds[row + 1] = _append(out, bounds[row], data[starts[row] : ends[row]])
+        bounds[row + 1] = append(out, bounds[row], data[starts[row] : ends[row]])
     return out, bounds
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..cleaning.edit import Edit, Edited
 from ..kernels.characters import around_numbers, rows_with
-from ..kernels.texts import Texts, matching, pieces, rewrite, rows_at, union
+from ..kernels.texts import Texts, matching, matching_rare, pieces, rewrite, rows_at, union
 from . import accounts, emails, network, phones
 
 OTHER_DIGITS = "٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹"
@@ -51,7 +51,7 @@ def mask_contacts(texts: Texts) -> Edited:
         if kind.is_number:
             suspects = union(owners[matching(numbers, *kind.signs)], in_other_digits)
         else:
-            suspects = matching(texts, *kind.signs)
+            suspects = matching_rare(texts, *kind.signs)
         texts, held[kind.edit] = rewrite(texts, suspects, partial(_mask, kind))
     return Edited(texts, held)
 
