@@ -5,12 +5,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import pycld2
 from langdetect import DetectorFactory, LangDetectException
 from langdetect.detector_factory import PROFILES_DIRECTORY
 
-from .kernels.texts import Texts
+from .kernels.texts import Texts, utf8
 from .word_list import tally
 
 UNKNOWN = "un"
@@ -32,12 +31,12 @@ class Guess(NamedTuple):
 
 def identify_quickly(texts: Texts) -> list[Guess]:
     """CLD2 sees only what the word list leaves open. Elsewhere the Somali share is all but the long unlisted runs."""
-    words, listed, in_gaps = tally(texts)
-    is_settled = (words >= LEAST_WORDS) & (listed >= LEAST_LISTED * words) & (in_gaps <= MOST_IN_GAPS * words)
-    shares = 1 - in_gaps / np.maximum(words, 1)
+    tallies = zip(*(counts.tolist() for counts in tally(texts)))
     return [
-        Guess("so", share) if settled else identify_with_cld2(texts[row].as_buffer().to_pybytes())
-        for row, (settled, share) in enumerate(zip(is_settled.tolist(), shares.tolist()))
+        Guess("so", 1 - in_gaps / words)
+        if words >= LEAST_WORDS and listed >= LEAST_LISTED * words and in_gaps <= MOST_IN_GAPS * words
+        else identify_with_cld2(utf8(texts).of(row).tobytes())
+        for row, (words, listed, in_gaps) in enumerate(tallies)
     ]
 
 

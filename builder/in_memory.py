@@ -5,6 +5,7 @@ from functools import cache
 from os import PathLike
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from .cleaning.edits import check_rules
@@ -16,7 +17,6 @@ from .recipe import BUILT_IN, Recipe, load_recipe
 from .signals.signal import Pages
 from .signals.signals import SIGNALS
 from .stages import language, normalize, quality
-from .stages.verdict import Verdict
 
 BATCH_BYTES, BATCH_TEXTS = 4 << 20, 4000
 SEEDLESS = [signal for signal in SIGNALS if not signal.needs_seed]
@@ -62,15 +62,10 @@ def _batches(texts: Iterable[Any]) -> Iterator[dict[int, bytes | Fault]]:
 
 def _clean_batch(recipe: Recipe, batch: dict[int, bytes | Fault]) -> list[Result]:
     raw = ["" if isinstance(text, Fault) else text.decode() for text in batch.values()]
-    table = pa.table({"id": [f"text {position}" for position in batch], "text": as_texts(raw)})
-    edited = normalize.edit_batch(recipe, table)
-    cleaned = as_texts(edited["text"])
-    verdicts = [
-        normalize.decide(recipe, edited),
-        language.decide(recipe, pa.table(dict(language.identify(recipe, None, pa.table({"text": cleaned}))))),
-        Verdict(len(batch)),
-    ]
-    quality.apply_cuts(verdicts[-1], SEEDLESS, recipe.quality, pa.table(quality.measure(SEEDLESS, Pages(cleaned))))
+    edited = normalize.edit_columns(recipe, {"id": [f"text {position}" for position in batch], "text": as_texts(raw)})
+    cleaned = edited["text"]
+    verdicts = [normalize.decide(recipe, edited), language.decide(recipe, *language.identify(recipe, cleaned))]
+    quality.apply_cuts(verdicts[-1], SEEDLESS, recipe.quality, quality.measure(SEEDLESS, Pages(cleaned)))
     reasons = [
         text.reason if isinstance(text, Fault) else None if plain.strip() else "empty"
         for text, plain in zip(batch.values(), raw)
@@ -79,7 +74,7 @@ def _clean_batch(recipe: Recipe, batch: dict[int, bytes | Fault]) -> list[Result
         for row in removal.positions.tolist():
             reasons[row] = reasons[row] or removal.reason
     edits: list[tuple[str, ...]] = [()] * len(batch)
-    for name, change in verdicts[0].changes.items():
-        for row in change.where.nonzero()[0].tolist():
-            edits[row] += (name,)
+    names, marks = list(verdicts[0].changes), np.array([change.where for change in verdicts[0].changes.values()])
+    for edit, row in zip(*marks.nonzero()):
+        edits[row] += (names[edit],)
     return list(map(Result, cleaned.to_pylist(), reasons, edits))

@@ -140,7 +140,7 @@ def _removed_rows(stage: str, corpus: Corpus, verdict: Verdict) -> Iterator[pa.T
                 corpus.take(batch, ["id", "source", "text", "url"])
                 .append_column("stage", pa.repeat(stage, len(batch)))
                 .append_column("reason", pa.repeat(removal.reason, len(batch)))
-                .append_column("value", blank if removal.values is None else removal.values.take(batch))
+                .append_column("value", blank if removal.values is None else pa.array(removal.values[batch]))
                 .append_column("kept_id", blank)  # known only at the end: see `ledger.name_kept_copies`
                 .append_column("copy_of", blank if removal.kept is None else ids.take(removal.kept[batch]))
             )

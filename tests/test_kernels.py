@@ -4,6 +4,7 @@ import hashlib
 import os
 import subprocess
 import sys
+import weakref
 from itertools import accumulate, chain
 
 import ftfy
@@ -15,23 +16,11 @@ from hypothesis import strategies as st
 
 from somaliweb.builder.cleaning.repair import repair
 from somaliweb.builder.cleaning.tidying import rejoin, tidy
-from somaliweb.builder.kernels import characters, hashing, plain, sets, similarity
+from somaliweb.builder.kernels import characters, gaps, hashing, masks, plain, sets, similarity, suspects
+from somaliweb.builder.kernels.patterns import FEW_TEXTS, matching, matching_rare
 from somaliweb.builder.kernels.sentences import hash_openings, split_sentences
 from somaliweb.builder.kernels.signs import Signs
-from somaliweb.builder.kernels.texts import (
-    FEW_TEXTS,
-    Ragged,
-    as_texts,
-    edges,
-    excerpts,
-    matching,
-    matching_rare,
-    pieces,
-    rewrite,
-    rows_at,
-    splice,
-    utf8,
-)
+from somaliweb.builder.kernels.texts import Ragged, as_texts, excerpts, pieces, rewrite, rows_at, splice, utf8
 
 AWKWARD = [*"aaAb  \n.!…\"')İΣσςȺé\u0301\xa0\x1c\x85\u2028\0😀\U0002f800", "aaaa", ". ", " waa "]
 TEXT = st.lists(st.sampled_from(AWKWARD) | st.characters(codec="utf-8"), max_size=40).map("".join)
@@ -46,14 +35,18 @@ def batch_of(texts):
     return as_texts(["before", *texts, "after"])[1:-1]  # a slice, as `map` hands them out
 
 
-def same_pattern(hashes, items):
+def same_pattern(values, items):
     """Whether hashes are equal exactly where the items are."""
-    pairs = set(zip(hashes.tolist(), items, strict=True))
-    return len(pairs) == len(set(items)) == len(set(hashes.tolist()))
+    pairs = set(zip(values.tolist(), items, strict=True))
+    return len(pairs) == len(set(items)) == len(set(values.tolist()))
 
 
 def hashed(number):
     return int.from_bytes(hashlib.sha256(str(number).encode()).digest()[:8]) | 1
+
+
+def hashes(items):
+    return np.array([hashed(item) for item in items], np.uint64)
 
 
 @given(BATCH)
@@ -83,7 +76,7 @@ def test_words_runs_and_sentences_of_tidy_text(texts):
     batch = tidy(batch_of(texts))
     texts = batch.to_pylist()
     assert characters.count_words(batch).tolist() == [len(text.split()) for text in texts]
-    stretched = excerpts(batch, *characters.stretched_words(batch, 3))
+    stretched = excerpts(batch, *suspects.stretched_words(batch, 3))
     assert stretched == [word for text in texts for word in plain.stretched_words(text, 3)]
     found = split_sentences(batch)
     expected = [sentence for text in texts for sentence in plain.sentences(text)]
@@ -137,9 +130,6 @@ def test_counts(seen, asked, at_least):
 
 @given(st.lists(st.lists(st.integers(1, 30))), st.dictionaries(st.integers(1, 30), st.integers(-9, 9)))
 def test_weigh_distinct(documents, weights):
-    def hashes(items):
-        return np.array([hashed(item) for item in items], np.uint64)
-
     items = Ragged(hashes(chain(*documents)), np.cumsum([0, *map(len, documents)]))
     ranks = sets.Counts.of(hashes(weights), np.arange(len(weights)) + 1)
     sums = sets.weigh_distinct(items, ranks, np.array([0, *weights.values()]))
@@ -180,7 +170,7 @@ def test_openings(texts):
 @given(st.lists(st.text("0123456789 -.–aZ[é😀", max_size=30), max_size=4), st.integers(1, 7), st.integers(0, 9))
 def test_around_numbers(texts, digits, margin):
     batch = batch_of(texts)
-    starts, ends = characters.around_numbers(batch, digits, margin)
+    starts, ends = suspects.around_numbers(batch, digits, margin)
     found = pieces(batch, starts, ends)
     found.validate(full=True)  # no character is split
     owners = rows_at(batch, starts)
@@ -192,14 +182,14 @@ def test_around_numbers(texts, digits, margin):
 
 def test_numbers_come_with_their_margin():
     batch = batch_of(["wac 615 550 123 hadda, 12 iyo 1234567", "éé1234567😀"])
-    found = pieces(batch, *characters.around_numbers(batch, 7, margin=3))
+    found = pieces(batch, *suspects.around_numbers(batch, 7, margin=3))
     assert found.to_pylist() == ["ac 615 550 123 ha", "yo 1234567", "éé1234567"]
 
 
 @given(st.lists(st.text("a|[â\n", max_size=12)))
 def test_lines_with_a_sign(texts):
     signs, batch = ["\n|", "a[", "[[", "â\n"], batch_of(texts)
-    found = excerpts(batch, *characters.lines_at(batch, Signs(signs).places_in(batch)))
+    found = excerpts(batch, *suspects.lines_at(batch, Signs(signs).places_in(batch)))
     assert found == [line for text in texts for line in plain.lines_with(text, signs)]
 
 
@@ -216,10 +206,10 @@ def test_long_signs_are_found_at_every_offset_and_not_in_look_alikes():
     assert Signs([sign]).rows_in(batch_of(texts)).tolist() == list(range(0, len(texts), 3))
 
 
-@given(st.lists(st.text("aé\n", max_size=16), max_size=4), st.integers(1, 3), st.integers(1, 4))
-def test_rows_with_short_lines(texts, count, size):
-    expected = [row for row, text in enumerate(texts) if plain.has_short_lines(text, count, size)]
-    assert characters.rows_with_short_lines(batch_of(texts), count, size).tolist() == expected
+@given(st.lists(st.text("aé.\n", max_size=16), max_size=4), st.integers(1, 3), st.integers(1, 4), st.booleans())
+def test_rows_with_short_lines(texts, count, size, unstopped):
+    expected = [row for row, text in enumerate(texts) if plain.has_short_lines(text, count, size, unstopped)]
+    assert suspects.rows_with_short_lines(batch_of(texts), count, size, unstopped).tolist() == expected
 
 
 @given(st.lists(st.tuples(TEXT, TEXT.filter(len), TEXT, TEXT), max_size=4))
@@ -231,13 +221,36 @@ def test_splice(plans):
     assert spliced.to_pylist() == [before + new + after for before, _, new, after in plans]
 
 
+@given(st.lists(st.booleans(), max_size=40))
+def test_marked(mask):
+    assert masks.marked(np.array(mask, bool)).tolist() == [at for at, is_marked in enumerate(mask) if is_marked]
+
+
+@given(st.lists(st.lists(st.integers(1, 6))), st.sets(st.integers(1, 6)), st.sets(st.integers(1, 6)), st.integers(1, 3))
+def test_known_items_and_their_neighbours(documents, known, hosts, reach):
+    items = Ragged(hashes(chain(*documents)), np.cumsum([0, *map(len, documents)]))
+    tables = sets.Counts(hashes(known)), sets.Counts(hashes(hosts))
+    counts = zip(*gaps.count_known_and_gaps(items, tables[0], reach))
+    assert list(counts) == [plain.known_and_gaps(document, known, reach) for document in documents]
+    stranded = gaps.count_stranded(items, *tables, reach)
+    assert stranded.tolist() == [plain.stranded(document, known, hosts, reach) for document in documents]
+
+
 @given(BATCH, st.integers(1, 12))
-def test_edges(texts, size):
-    heads, tails = (edges(batch_of(texts), signed).to_pylist() for signed in (size, -size))
-    for text, head, tail in zip(texts, heads, tails, strict=True):
-        assert head == text[: len(head)] and len(head[:-1].encode()) < size
-        assert head == text or len(head.encode()) >= size
-        assert tail == text.encode()[-size:].decode(errors="ignore")
+def test_a_part_that_splits_a_character_is_matched_all_the_same(texts, size):
+    for part in (slice(size), slice(-size, None)):
+        expected = [
+            row for row, text in enumerate(texts) if {"a", "é"} & set(text.encode()[part].decode(errors="ignore"))
+        ]
+        assert matching(batch_of(texts), "[aé]", part=part).tolist() == expected
+
+
+def test_the_view_of_a_batch_ends_with_the_batch():
+    batch = as_texts(["waa dal"])
+    view = weakref.ref(utf8(batch).values)
+    assert view() is not None
+    del batch
+    assert view() is None
 
 
 @given(BATCH)

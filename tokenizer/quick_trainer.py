@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 import rustbpe
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from ..builder.kernels.texts import as_texts, matching, rewrite
+from ..builder.kernels.patterns import matching
+from ..builder.kernels.texts import as_texts, rewrite
 from .splitting import OTHER_APOSTROPHE, WORDS
 
 # rustbpe cannot compile a long bounded repeat, so it gets the pattern without those, and text without long runs.

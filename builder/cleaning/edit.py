@@ -6,20 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from ..kernels.characters import lines_at
-from ..kernels.texts import (
-    Texts,
-    as_texts,
-    excerpts,
-    matching_rare,
-    pieces,
-    ranges_of,
-    replace_rows,
-    rewrite,
-    rows_at,
-    splice,
-    utf8,
-)
+from ..kernels.patterns import matching_rare
+from ..kernels.suspects import lines_at
+from ..kernels.texts import Texts, as_texts, excerpts, pieces, ranges_of, replace_rows, rewrite, rows_at, splice, utf8
 from ..recipe import Normalize
 from .tidying import tidy
 
@@ -39,6 +28,12 @@ class Edit(NamedTuple):
     removals: Mapping[str, str] = NONE  # the same for `Edited.removed`
     setting: str | None = None  # its switch, under [normalize]
     cuts: bool = False  # it drops words, so mixtures go without it
+
+
+def add_marks(columns: dict, marks: Masks) -> None:
+    """An edit may run twice."""
+    for name, mask in marks.items():
+        columns[name] = mask | np.asarray(columns[name]) if name in columns else mask
 
 
 def text_edit(
@@ -70,8 +65,9 @@ def tidied_edit(
     """A `text_edit` that tidies what `change` gives. By line, `suspects` gives bytes, and only their lines are seen."""
 
     def apply(texts: Texts, _: Normalize) -> Edited:
-        changed, emptied = np.zeros((2, len(texts)), bool)
+        changed = np.zeros(len(texts), bool)
         if len(found := suspects(texts)):
+            emptied = changed.copy()
             starts, ends = (lines_at if by_line else ranges_of)(texts, found)
             after = tidy(as_texts(list(map(change, excerpts(texts, starts, ends)))))
             rows = rows_at(texts, starts)

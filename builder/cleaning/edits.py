@@ -25,7 +25,7 @@ from . import (
     user_rules,
     web_code,
 )
-from .edit import Edit, Edited
+from .edit import Edit, Edited, add_marks
 
 EDITS = (
     repair.REPAIR,
@@ -44,6 +44,9 @@ EDITS = (
     foreign.FOREIGN,
     repeats.REPEATS,
 )
+TAKEN_NAMES = {"spans_cut", "too_short"} | {
+    name for edit in (*EDITS, special_tokens.SPECIAL_TOKENS_DEFUSED) for name in (*edit.changes, *edit.removals)
+}
 
 
 def first_edits(recipe: Recipe) -> list[Edit]:
@@ -60,11 +63,8 @@ def last_edits(recipe: Recipe) -> list[Edit]:
 def check_rules(recipe: Recipe) -> None:
     """Before any work: the user's functions load, and no two edits share a name."""
     own = [name for edit in map(user_rules.as_edit, recipe.rule) for name in {*edit.changes, *edit.removals}]
-    built_in = [
-        name for edit in (*EDITS, special_tokens.SPECIAL_TOKENS_DEFUSED) for name in (*edit.changes, *edit.removals)
-    ]
     for name in own:
-        if own.count(name) > 1 or name in (*built_in, "spans_cut", "too_short"):
+        if own.count(name) > 1 or name in TAKEN_NAMES:
             raise SomaliWebError(f"Two rules or edits are called {name}. Give the recipe's another name.")
 
 
@@ -74,7 +74,7 @@ def apply_edits(edits: Iterable[Edit], texts: Texts, settings: Normalize) -> Edi
     for edit in edits:
         edited = edit.apply(texts, settings)
         texts = edited.texts
-        changed |= {name: mask | changed.get(name, False) for name, mask in edited.changed.items()}
+        add_marks(changed, edited.changed)
         removed |= edited.removed
     return Edited(texts, changed, removed)
 

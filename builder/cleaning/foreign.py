@@ -4,8 +4,9 @@ import numpy as np
 
 from ..identifiers import ARABIC_LETTER, ARABIC_SCRIPT, UNKNOWN, identify_with_cld2
 from ..kernels.characters import NEWLINE
+from ..kernels.patterns import matching
 from ..kernels.sentences import split_sentences
-from ..kernels.texts import Ragged, Texts, excerpts, from_utf8, matching, replace_rows, rows_at, splice, utf8
+from ..kernels.texts import Ragged, Texts, excerpts, from_utf8, replace_rows, rows_at, splice, utf8
 from ..recipe import Normalize
 from ..word_list import tally
 from .edit import Edit, Edited

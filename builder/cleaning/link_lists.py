@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
-from ..kernels.characters import rows_with_short_lines
-from ..kernels.texts import Texts, matching_rare, union
+from ..kernels.patterns import matching_rare, union
+from ..kernels.suspects import rows_with_short_lines
+from ..kernels.texts import Texts
 from .edit import text_edit
 
 LEAST_LINES = 15

@@ -9,7 +9,8 @@ import numpy as np
 from ftfy import badness, chardata, fixes
 
 from ..kernels import characters
-from ..kernels.characters import HARMLESS, SUSPECT, SUSPECT_IN_PAIRS, TABLE_SIZE, points_of
+from ..kernels.characters import TABLE_SIZE, points_of
+from ..kernels.suspects import HARMLESS, SUSPECT, SUSPECT_IN_PAIRS, suspect_lines
 from ..kernels.texts import Texts, excerpts, rows_at, splice, utf8
 from ..recipe import Normalize
 from .edit import Edit, Edited
@@ -41,7 +42,9 @@ def repair(texts: Texts, all_entities: bool = True) -> Repaired:
     """ftfy itself stops decoding entities at the first line with a "<", as the text may be real HTML."""
     encoding, changed = np.zeros((2, len(texts)), bool)
     changed[characters.rows_with(texts, CURLY_QUOTES)] = True
-    starts, ends = characters.suspect_lines(texts, _suspicion_table())
+    starts, ends = suspect_lines(texts, _suspicion_table())
+    if not len(starts):
+        return Repaired(tidy(texts), encoding, changed)
     data, bounds = utf8(texts)
     rows = rows_at(texts, starts)
     brackets = np.append([] if all_entities else np.flatnonzero(data == ord("<")), len(data))
@@ -57,7 +60,12 @@ def repair(texts: Texts, all_entities: bool = True) -> Repaired:
 
 def repair_text(text: str) -> str:
     """For one short text. White space stays as it is."""
-    return text if text.isascii() and text.isprintable() and ";" not in text else _fix(text, entities=True)[0]
+    return text if _is_plain(text) else _fix(text, entities=True)[0]
+
+
+def _is_plain(text: str) -> bool:
+    """So that ftfy would leave it alone."""
+    return text.isascii() and text.removesuffix("\n").isprintable() and not ("&" in text and ";" in text)
 
 
 def _fix_abridged(text: str, entities: bool) -> tuple[str, bool]:
@@ -77,6 +85,8 @@ def _fix(text: str, entities: bool) -> tuple[str, bool]:
         unescaped = fixes.unescape_html(NESTED_AMPERSAND.sub("&amp;", text)) if entities else text
         fixed = fixes.fix_c1_controls(ftfy.fix_encoding_and_explain(unescaped).text)
         was_mojibake |= fixed != unescaped
+        if _is_plain(straight := fixes.uncurl_quotes(fixed)):  # as most lines are by now
+            return straight, was_mojibake
         for fix in TYPOGRAPHY:
             fixed = fix(fixed)
         if (fixed := compose(fixed)) == text:

@@ -22,7 +22,7 @@ MOST_COPIES = 3  # more is a refrain or spam, and the quality stage must see it 
 
 def _with_a_sentence_twice(texts: Texts) -> np.ndarray:
     sentences = split_sentences(texts).hashes
-    return np.flatnonzero(distinct(sentences).lengths < sentences.lengths)
+    return (distinct(sentences).lengths < sentences.lengths).nonzero()[0]
 
 
 def _without_repeats(text: str) -> str:

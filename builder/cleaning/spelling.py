@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from ..kernels.characters import stretched_words
+from ..kernels.suspects import stretched_words
 from ..kernels.texts import Texts, excerpts, splice, utf8
 from ..recipe import Normalize
 from .edit import Edit, Edited, holding, text_edit
@@ -15,18 +15,15 @@ ADDRESS = re.compile(r"://|www\.|\w@\w|\w\.[a-z]{2,6}/|\w\.(?:com|net|org|info|s
 
 def shorten_runs(texts: Texts, settings: Normalize) -> Edited:
     """`waaaaaw` becomes `waaaw`."""
+    starts, ends = stretched_words(texts, settings.longest_run)
+    shortened = splice(texts, starts, ends, [_shortened(word, settings) for word in excerpts(texts, starts, ends)])
+    return Edited(shortened, {"runs_shortened": utf8(shortened).lengths < utf8(texts).lengths})
+
+
+def _shortened(word: str, settings: Normalize) -> str:
     longest, spare = settings.longest_run, settings.spare_digits_and_urls
     character = r"\D" if spare else "."
-    run = re.compile(rf"({character})\1{{{longest},}}+")
-    starts, ends = stretched_words(texts, longest)
-    words = excerpts(texts, starts, ends)
-    shortened = splice(
-        texts,
-        starts,
-        ends,
-        [word if spare and ADDRESS.search(word) else run.sub(r"\1" * longest, word) for word in words],
-    )
-    return Edited(shortened, {"runs_shortened": utf8(shortened).lengths < utf8(texts).lengths})
+    return word if spare and ADDRESS.search(word) else re.sub(rf"({character})\1{{{longest},}}+", r"\1" * longest, word)
 
 
 RUNS = Edit(shorten_runs, {"runs_shortened": "long runs of one character shortened"})

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from ..kernels.signs import Signs, rarest
+import re2
+
+from ..kernels.patterns import pattern_set
+from ..kernels.signs import Signs
 from .tidying import compose
 
 compiled = cache(re.compile)  # on first use, as some patterns are large and few texts need them
@@ -27,17 +30,21 @@ class Swaps:
 
     def __init__(self, *swaps: Swap) -> None:
         self.steps = [
-            (rarest(sign), sign, swap)
-            for swap in swaps
-            for sign in ([swap.signs] if isinstance(swap.signs, str) else swap.signs)
+            (sign, swap) for swap in swaps for sign in ([swap.signs] if isinstance(swap.signs, str) else swap.signs)
         ]
-        self.signs = Signs(sign for _, sign, _ in self.steps)
+        self.signs = Signs(sign for sign, _ in self.steps)
+
+    @cached_property
+    def _steps_for(self) -> Callable[[str], list[int] | None]:
+        return pattern_set(tuple(re2.escape(sign) for sign, _ in self.steps)).Match
 
     def __call__(self, text: str) -> str:
         before = after = f"\n{text}\n"
-        for char, sign, swap in self.steps:
-            if char in after and sign in after:  # one character is far quicker to seek
-                after = compiled(swap.pattern).sub(swap.replacement, after)
+        due = sorted(self._steps_for(after) or ())
+        while due:
+            _, swap = self.steps[step := due.pop(0)]
+            if (swapped := compiled(swap.pattern).sub(swap.replacement, after)) != after:
+                after, due = swapped, [later for later in sorted(self._steps_for(swapped) or ()) if later > step]
         return text if after == before else compose(after)
 
 

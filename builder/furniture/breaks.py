@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.characters import rows_with_short_lines
+from ..kernels.patterns import matching, matching_rare, union
 from ..kernels.signs import Signs
-from ..kernels.texts import Texts, matching, matching_rare, union
+from ..kernels.suspects import rows_with_short_lines
+from ..kernels.texts import Texts
 from .phrases import DATE, PHRASES, Phrase
 
 LONGEST_TEASER, LONGEST_FOOTER, LONGEST_QUOTATION = 700, 90, 250  # characters
@@ -30,7 +31,7 @@ HEADLINE = re.compile(
     r"(?!(?i:ah|kala|noqd|loo maga|ka tirsan|u dhash))"
 )
 SENTENCE_OR_ENTRY = re.compile(r"(?i)\b(?:wax(?:a+|ay)|wuxuu|waa|ayaa)\b|\b(?:ah|ahaa)\W*$|\w\.$|,.*,|.{15}: ")
-LEAST_HEADLINES, LONGEST_HEADLINE = 4, 170
+LEAST_HEADLINES, LONGEST_HEADLINE, LONGEST_HEADLINE_BYTES = 4, 170, 200
 MAY_HOLD_HEADLINES = r"\n[^\n]* [oO]o [^\n]*[^.\n]" * (LEAST_HEADLINES - 1)
 MAY_HOLD_BREAKS = (  # each starts with a rare literal, which RE2 finds quickly
     *(rf"(?s){dots}.*(?:\.\.\.|…)" for dots in (r"\.\.\.", "…")),
@@ -51,7 +52,7 @@ class Break(NamedTuple):
 
 
 def may_hold_a_list(texts: Texts) -> np.ndarray:
-    crowded = rows_with_short_lines(texts, LEAST_HEADLINES - 2, LONGEST_HEADLINE + 30)  # bytes, so a few more
+    crowded = rows_with_short_lines(texts, LEAST_HEADLINES - 2, LONGEST_HEADLINE_BYTES, unstopped=True)
     listed = crowded[matching(texts.take(crowded), MAY_HOLD_HEADLINES)] if len(crowded) else crowded
     return union(listed, matching_rare(texts, *MAY_HOLD_BREAKS), BUTTON_SIGNS.rows_in(texts))
 

@@ -3,34 +3,36 @@
 import numpy as np
 
 from ..cleaning.edit import Edit, Edited
+from ..kernels.patterns import matching, union
 from ..kernels.signs import Signs
-from ..kernels.texts import Texts, edges, matching, rewrite, union
+from ..kernels.texts import Texts, rewrite
 from ..recipe import Normalize
 from . import endings, markers, stamps
 from .phrases import MAY_HOLD_DATE, any_of
 
 MARKERS = Signs(markers.SPELLINGS)
+PROMPTS, MAY_CLOSE = any_of("prompts"), rf"{any_of('closings')}|[.\n] ?(?:Daawo|Dh[ae]g)"
+LONGEST_SIGNATURE = 150  # bytes
 
 
 def cut_furniture(texts: Texts, _: Normalize) -> Edited:
-    heads, tails = edges(texts, stamps.HEAD), edges(texts, -endings.TAIL)
-    prompted = matching(texts, any_of("prompts"))
-    closed = matching(tails, rf"{any_of('closings')}|[.\n] ?(?:Daawo|Dh[ae]g)")
-    ended = union(prompted, closed, matching(edges(tails, -150), *endings.MAY_END_IN_FURNITURE))
+    prompted = matching(texts, PROMPTS)
+    closed = matching(texts, MAY_CLOSE, part=slice(-endings.TAIL, None))
+    signed = matching(texts, *endings.MAY_END_IN_FURNITURE, part=slice(-LONGEST_SIGNATURE, None))
     stamped = union(
-        matching(heads, f"{stamps.MAY_HOLD_STAMP}|{MAY_HOLD_DATE}"),
-        matching(edges(tails, -stamps.TAIL), stamps.MAY_HOLD_STAMP),
+        matching(texts, stamps.MAY_HOLD_STAMP, MAY_HOLD_DATE, part=slice(stamps.HEAD)),
+        matching(texts, stamps.MAY_HOLD_STAMP, part=slice(-stamps.TAIL, None)),
     )
     changed = np.zeros(len(texts), bool)
     for suspects, change in (
-        (ended, endings.without_ending),  # first, as it knows a closing block by the button that opens it
+        (union(prompted, closed, signed), endings.without_ending),  # first, as a button may open its closing block
         (stamped, stamps.without_stamps),
         (MARKERS.rows_in(texts), markers.without_markers),
         (prompted, endings.without_prompts),
     ):
         texts, now = rewrite(texts, suspects, change)
         changed |= now
-    texts = rewrite(texts, np.flatnonzero(changed), endings.without_ending)[0]  # what those cuts laid bare
+    texts = rewrite(texts, changed.nonzero()[0], endings.without_ending)[0]  # what those cuts laid bare
     return Edited(texts, {"furniture_cut": changed})
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 from .characters import TABLE_SIZE
 from .hashing import APOSTROPHES
@@ -47,9 +48,23 @@ def lines_with(text: str, signs: Sequence[str]) -> list[str]:
     return [line for line in text.split("\n") if any(sign in f"\n{line}\n" for sign in signs)]
 
 
-def has_short_lines(text: str, count: int, size: int) -> bool:
-    sizes = [len(line) + 1 for line in text.encode().split(b"\n")[1:-1]]
-    return any(sum(sizes[first : first + count]) <= count * size for first in range(len(sizes) - count + 1))
+def has_short_lines(text: str, count: int, size: int, unstopped: bool) -> bool:
+    lines = text.encode().split(b"\n")[1:-1]
+    runs = (b"".join(line + b"\n" for line in lines[at : at + count]) for at in range(len(lines) - count + 1))
+    return any(len(run) <= count * size and not (unstopped and b".\n" in run) for run in runs)
+
+
+def known_and_gaps(items: Sequence[int], known: set[int], least_gap: int) -> tuple[int, int]:
+    gaps = [len(list(run)) for is_known, run in groupby(items, known.__contains__) if not is_known]
+    return len(items) - sum(gaps), sum(gap for gap in gaps if gap >= least_gap)
+
+
+def stranded(items: list[int], strangers: set[int], hosts: set[int], reach: int) -> int:
+    def near(at: int, steps: int) -> set[int]:
+        return {*items[max(at - steps, 0) : at], *items[at + 1 : at + 1 + steps]}
+
+    places = (at for at, item in enumerate(items) if item in strangers)
+    return sum(bool(hosts & near(at, 1)) and not strangers & near(at, reach) for at in places)
 
 
 def shingles(text: str, n: int) -> set[tuple[str, ...]]:

@@ -7,6 +7,7 @@ import numpy as np
 from .characters import NEWLINE, SPACE
 from .compiling import inlined, kernel
 from .hashing import WEIGHTS, ZERO, extend, finish
+from .masks import marked
 from .texts import Ragged, Texts, utf8
 
 OPENING_WORDS = 6
@@ -18,8 +19,7 @@ class Sentences(NamedTuple):
 
 
 def split_sentences(texts: Texts) -> Sentences:
-    data, bounds = utf8(texts)
-    hashes, bounds, sizes = _split(data, bounds, np.flatnonzero(_may_end_sentence(data)))
+    hashes, bounds, sizes = _split(*utf8(texts))
     return Sentences(Ragged(hashes, bounds), sizes)
 
 
@@ -28,7 +28,7 @@ def hash_openings(texts: Texts, sentences: Sentences) -> np.ndarray:
     return _openings(*utf8(texts), sentences.hashes.bounds, sentences.sizes)
 
 
-@kernel
+@inlined
 def _may_end_sentence(data: np.ndarray) -> np.ndarray:
     """Which bytes are a line break, or a space after a mark. With no branch, this compiles to vector code."""
     is_gap = np.zeros(len(data), np.bool_)
@@ -63,7 +63,8 @@ def _hash_bytes(data: np.ndarray) -> np.uint64:
 
 
 @kernel
-def _split(data: np.ndarray, bounds: np.ndarray, gaps: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _split(data: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    gaps = marked(_may_end_sentence(data))
     hashes, sizes = np.empty(len(gaps) + len(bounds), np.uint64), np.empty(len(gaps) + len(bounds), np.int32)
     out_bounds = np.zeros_like(bounds)
     index = count = 0

@@ -48,9 +48,9 @@ def distinct(items: Ragged) -> Ragged:
     return Ragged(*_distinct(*items))
 
 
-def weigh_distinct(items: Ragged, known: Counts, weights: np.ndarray) -> np.ndarray:
-    """Each document's sum of `weights[known[hash]]` over its distinct hashes. `weights[0]` must be 0."""
-    return _weigh_distinct(*items, known.slots, weights)
+def weigh_distinct(items: Ragged, numbers: Counts, weights: np.ndarray) -> np.ndarray:
+    """Each document's sum of `weights[numbers[hash]]`, with each number taken once. `weights[0]` must be 0."""
+    return _weigh_distinct(*items, numbers.slots, weights)
 
 
 def character_grams(texts: Texts) -> np.ndarray:
@@ -154,12 +154,12 @@ def _distinct(values: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.nd
 @kernel
 def _weigh_distinct(values: np.ndarray, bounds: np.ndarray, slots: np.ndarray, weights: np.ndarray) -> np.ndarray:
     sums = np.zeros(len(bounds) - 1, np.int64)
-    met_by = np.zeros(len(slots), np.int32)  # for each slot, the last document that met it, from 1
+    met_by = np.zeros(len(weights), np.int32)  # for each number, the last document that met it, from 1
     for row in range(len(sums)):
         for key in values[bounds[row] : bounds[row + 1]]:
-            slot = _slot(slots, key)
-            sums[row] += weights[slots[slot] >> KEY_BITS] * (met_by[slot] != row + 1)
-            met_by[slot] = row + 1
+            number = count_of(slots, key)
+            sums[row] += weights[number] * (met_by[number] != row + 1)
+            met_by[number] = row + 1
     return sums
 
 

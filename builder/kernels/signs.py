@@ -7,7 +7,8 @@ import numpy as np
 from .characters import NEWLINE
 from .compiling import inlined, kernel
 from .hashing import MULTIPLIER, ZERO
-from .texts import Texts, as_texts, distinct_rows_at, utf8
+from .masks import marked, rows_holding
+from .texts import Texts, as_texts, utf8
 
 COMMONEST_FIRST = " aoiudyenhklsrgbmtwcx.q\n,f'j-\"()|*"
 RARITY = [COMMONEST_FIRST.index(c) if c in COMMONEST_FIRST else 50 - c.isalnum() for c in map(chr, range(256))]
@@ -41,16 +42,10 @@ class Signs:
 
     def places_in(self, texts: Texts) -> np.ndarray:
         """A byte of `utf8(texts)` inside each occurrence, in order."""
-        data, bounds = utf8(texts)
-        hops = _passes_sieve(data, self.sieve, *self.hashing, self.step).nonzero()[0] * self.step
-        return _places(data, bounds, hops, *self.signs, self.leads, self.firsts, *self.hashing)
+        return _places(*utf8(texts), *self.signs, self.leads, self.firsts, self.sieve, *self.hashing, self.step)
 
     def rows_in(self, texts: Texts) -> np.ndarray:
-        return distinct_rows_at(texts, self.places_in(texts))
-
-
-def rarest(sign: str) -> str:
-    return max(sign, key=lambda char: RARITY[char.encode()[0]])
+        return rows_holding(utf8(texts).bounds, self.places_in(texts))
 
 
 def _start_of_rarest(sign: bytes, width: int) -> int:
@@ -68,7 +63,7 @@ def _window(data: np.ndarray, at: int, width: int) -> np.uint64:
     return window
 
 
-@kernel
+@inlined
 def _passes_sieve(data: np.ndarray, sieve: np.ndarray, factor: np.uint64, shift: np.uint64, step: int) -> np.ndarray:
     passes = np.ones((len(data) + step - 1) // step, np.bool_)  # the last few pass unseen
     for hop in range(max(len(data) - WINDOW, 0) // step):
@@ -80,14 +75,16 @@ def _passes_sieve(data: np.ndarray, sieve: np.ndarray, factor: np.uint64, shift:
 def _places(
     data: np.ndarray,
     bounds: np.ndarray,
-    hops: np.ndarray,
     signs: np.ndarray,
     edges: np.ndarray,
     leads: np.ndarray,
     firsts: np.ndarray,
+    sieve: np.ndarray,
     factor: np.uint64,
     shift: np.uint64,
+    step: int,
 ) -> np.ndarray:
+    hops = marked(_passes_sieve(data, sieve, factor, shift, step)) * step
     places = np.empty_like(hops)
     row = count = 0
     for at in hops:

@@ -1,21 +1,21 @@
 """Arrow string arrays as kernels see them: one run of UTF-8 bytes, and the offsets that divide it."""
 
+import weakref
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import partial, wraps
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import re2
 
 from .compiling import inlined, kernel
 
 TEXT = pa.large_string()
 Texts: TypeAlias = pa.LargeStringArray
 Ranges = tuple[np.ndarray, np.ndarray]  # starts and ends
-FEW_TEXTS = 64
+View = TypeVar("View")
 
 
 class Ragged(NamedTuple):
@@ -40,10 +40,7 @@ class Ragged(NamedTuple):
 
     def sums(self, weights: np.ndarray) -> np.ndarray:
         """Each document's total of one weight per value."""
-        totals = np.zeros(len(self.bounds) - 1)
-        filled = self.lengths > 0
-        totals[filled] = np.add.reduceat(weights, self.bounds[:-1][filled], dtype=np.float64)
-        return totals
+        return _sums(weights.astype(np.float64), self.bounds)
 
     def only(self, documents: np.ndarray) -> "Ragged":
         """Without the documents that a mask leaves out."""
@@ -59,9 +56,25 @@ class Ragged(NamedTuple):
 def as_texts(strings: Iterable[str] | pa.Array | pa.ChunkedArray) -> Texts:
     if isinstance(strings, pa.ChunkedArray):
         strings = strings.chunk(0) if strings.num_chunks == 1 else strings.combine_chunks()
+    if isinstance(strings, Texts):
+        return strings
     return strings.cast(TEXT) if isinstance(strings, pa.Array) else pa.array(strings, TEXT)
 
 
+def _once_per_array(function: Callable[[Texts], View]) -> Callable[[Texts], View]:
+    """Every rule asks for a view of the same array, so it is kept for as long as the array lives."""
+    views: dict[int, tuple[View, weakref.ref]] = {}
+
+    @wraps(function)
+    def remembered(texts: Texts) -> View:
+        if (key := id(texts)) not in views:
+            views[key] = function(texts), weakref.ref(texts, partial(views.pop, key))
+        return views[key][0]
+
+    return remembered
+
+
+@_once_per_array
 def utf8(texts: Texts) -> Ragged:
     """The bytes of each text, without a copy."""
     _, offsets, data = texts.buffers()
@@ -71,6 +84,7 @@ def utf8(texts: Texts) -> Ragged:
     return Ragged(values, bounds - bounds[0])
 
 
+@_once_per_array
 def as_bytes(texts: Texts) -> list[memoryview]:
     data, bounds = utf8(texts)
     view = data.data
@@ -94,34 +108,6 @@ def decode(data: np.ndarray, at: int) -> tuple[Any, int]:
     return point, at + width
 
 
-def matching(texts: Texts, *patterns: str) -> np.ndarray:
-    """The rows in which any RE2 pattern occurs. Rules use this to pass over most texts without `re`."""
-    search = _compiled(patterns).Match
-    return np.array([row for row, text in enumerate(as_bytes(texts)) if search(text)], np.int64)
-
-
-def matching_rare(texts: Texts, *patterns: str) -> np.ndarray:
-    """`matching`, up to 20 times quicker for patterns that each start with a rare literal."""
-    if len(texts) <= FEW_TEXTS:  # Arrow compiles a pattern anew on each call, which then is most of the work
-        return matching(texts, *patterns)
-    masks = [pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False) for pattern in patterns]
-    return np.flatnonzero(np.any(masks, axis=0))
-
-
-@cache
-def _compiled(patterns: tuple[str, ...]) -> re2.Set:
-    together = re2.Set.SearchSet()
-    for pattern in patterns:
-        together.Add(pattern)
-    together.Compile()
-    return together
-
-
-def union(*rows: np.ndarray) -> np.ndarray:
-    """`np.union1d` of any number of lists of rows, at a tenth of its overhead."""
-    return np.bincount(np.concatenate(rows)).nonzero()[0]
-
-
 def splice(texts: Texts, starts: np.ndarray, ends: np.ndarray, replacements: Sequence[str] | Texts) -> Texts:
     """Replace byte ranges of `utf8(texts)`. They are in order, not empty, and each lies within one text."""
     if not len(starts):
@@ -138,9 +124,9 @@ def pieces(texts: Texts, starts: np.ndarray, ends: np.ndarray) -> Texts:
     return from_utf8(*_gather(utf8(texts).values, starts, ends))
 
 
-def edges(texts: Texts, size: int) -> Texts:
-    """About the first `size` bytes of each text, or for a negative size the last."""
-    return pieces(texts, *_edges(*utf8(texts), size))
+@kernel
+def _sums(weights: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    return np.array([weights[bounds[row] : bounds[row + 1]].sum() for row in range(len(bounds) - 1)])
 
 
 @inlined
@@ -171,24 +157,9 @@ def _gather(data: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> tuple[np.
     return out, bounds
 
 
-@kernel
-def _edges(data: np.ndarray, bounds: np.ndarray, size: int) -> Ranges:
-    starts, ends = bounds[:-1].copy(), bounds[1:].copy()
-    for row in range(len(starts)):
-        cut = min(starts[row] + size, ends[row]) if size > 0 else max(ends[row] + size, starts[row])
-        while cut < ends[row] and data[cut] >> 6 == 2:  # on to the start of a character
-            cut += 1
-        (ends if size > 0 else starts)[row] = cut
-    return starts, ends
-
-
 def rows_at(texts: Texts, places: np.ndarray) -> np.ndarray:
     """The row of each of some bytes of `utf8(texts)`."""
     return utf8(texts).bounds.searchsorted(places, "right") - 1
-
-
-def distinct_rows_at(texts: Texts, places: np.ndarray) -> np.ndarray:
-    return union(rows_at(texts, places)) if len(places) else places
 
 
 def ranges_of(texts: Texts, rows: np.ndarray) -> Ranges:

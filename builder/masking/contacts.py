@@ -6,8 +6,10 @@ from functools import partial
 from typing import NamedTuple
 
 from ..cleaning.edit import Edit, Edited
-from ..kernels.characters import around_numbers, rows_with
-from ..kernels.texts import Texts, matching, matching_rare, pieces, rewrite, rows_at, union
+from ..kernels.characters import rows_with
+from ..kernels.patterns import matching, matching_rare, union
+from ..kernels.suspects import around_numbers
+from ..kernels.texts import Texts, pieces, rewrite, rows_at
 from . import accounts, emails, network, phones
 
 OTHER_DIGITS = "٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹"
@@ -44,14 +46,17 @@ PLACEHOLDERS = [kind.placeholder for kind in KINDS]
 
 def mask_contacts(texts: Texts) -> Edited:
     starts, ends = around_numbers(texts, phones.LEAST_DIGITS, margin=phones.CONTEXT)
-    numbers, owners = pieces(texts, starts, ends), rows_at(texts, starts)
+    numbers = (pieces(texts, starts, ends), rows_at(texts, starts)) if len(starts) else None
     in_other_digits = rows_with(texts, OTHER_DIGITS)
     held = {}
     for kind in KINDS:
-        if kind.is_number:
-            suspects = union(owners[matching(numbers, *kind.signs)], in_other_digits)
-        else:
+        if not kind.is_number:
             suspects = matching_rare(texts, *kind.signs)
+        elif numbers:
+            surroundings, owners = numbers
+            suspects = union(owners[matching(surroundings, *kind.signs)], in_other_digits)
+        else:
+            suspects = in_other_digits
         texts, held[kind.edit] = rewrite(texts, suspects, partial(_mask, kind))
     return Edited(texts, held)
 

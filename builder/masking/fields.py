@@ -6,7 +6,8 @@ from urllib.parse import unquote
 
 from ..cleaning.invisible import without_invisible
 from ..cleaning.repair import repair_text
-from ..kernels.texts import as_texts, matching
+from ..kernels.patterns import matching
+from ..kernels.texts import as_texts
 from ..reading.lines import MOST_DOCUMENT_BYTES
 from .contacts import KINDS, mask_text
 from .network import ANY_PARAMETER, SECRET_PARAMETER

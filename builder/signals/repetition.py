@@ -14,7 +14,7 @@ HIGH_SHARE = 0.3  # only a text that repeats more is examined for refrains, whic
 
 def repeated_share(pages: Pages) -> np.ndarray:
     shares = _repeated_share(pages.words)
-    texts, is_song = rewrite(pages.texts, np.flatnonzero(shares > HIGH_SHARE), without_refrains)
+    texts, is_song = rewrite(pages.texts, (shares > HIGH_SHARE).nonzero()[0], without_refrains)
     if is_song.any():
         shares[is_song] = _repeated_share(hashing.bare_words(texts.filter(is_song)))
     return shares
@@ -22,7 +22,8 @@ def repeated_share(pages: Pages) -> np.ndarray:
 
 def _repeated_share(words: Ragged) -> np.ndarray:
     grams = hashing.ngrams(words, PHRASE_WORDS)
-    return (grams.lengths - distinct(grams).lengths) / np.maximum(grams.lengths, 1)
+    counts = grams.lengths
+    return (counts - distinct(grams).lengths) / np.maximum(counts, 1)
 
 
 REPETITION = Signal(

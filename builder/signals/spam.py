@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..kernels.gaps import count_known
 from ..kernels.sets import Counts, distinct
-from ..kernels.texts import Ragged
 from .signal import Cut, Pages, Signal
 from .translationese import listed
 
@@ -36,22 +36,19 @@ def _vocabulary() -> Vocabulary:
     )
 
 
-def _count(words: Ragged, table: Counts) -> np.ndarray:
-    return words.sums(table[words.values] > 0)
-
-
 def spam_share(pages: Pages) -> np.ndarray:
     kinds, sober, any_telling = _vocabulary()
     shares = np.zeros(len(pages.texts))
-    if (is_suspect := _count(pages.words, any_telling) >= LEAST_TELLING).any():
+    if (is_suspect := count_known(pages.words, any_telling) >= LEAST_TELLING).any():
         words = pages.words.only(is_suspect)
         different = distinct(words)
         found = [
-            _count(words, every)
-            * ((_count(different, telling) >= LEAST_TELLING) & (_count(different, every) >= LEAST_DIFFERENT))
+            count_known(words, every)
+            * ((count_known(different, telling) >= LEAST_TELLING) & (count_known(different, every) >= LEAST_DIFFERENT))
             for telling, every in kinds
         ]
-        shares[is_suspect] = np.maximum(np.max(found, axis=0) - SOBER_WEIGHT * _count(words, sober), 0) / words.lengths
+        excess = np.max(found, axis=0) - SOBER_WEIGHT * count_known(words, sober)
+        shares[is_suspect] = np.maximum(excess, 0) / words.lengths
     return shares
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 
 import numpy as np
 
 from ..kernels import hashing
+from ..kernels.gaps import count_known, count_stranded
 from ..kernels.sets import Counts, weigh_distinct
 from ..kernels.texts import Ragged, as_texts
 
@@ -30,50 +32,38 @@ def listed(phrases: Iterable[str]) -> np.ndarray:
 
 
 @cache
-def _english() -> tuple[Counts, np.uint64]:
-    return Counts(listed(ENGLISH.split())), listed([PLACEHOLDER])[0]
+def _tables() -> tuple[Counts, Counts]:
+    return Counts(listed(ENGLISH.split())), Counts(listed([PLACEHOLDER]))
 
 
 def passages(words: Ragged) -> tuple[Ragged, Ragged]:
     """The words in passages, and each document's list of passages."""
-    counts = -(-words.lengths // PASSAGE)
-    parts = Ragged(np.arange(counts.sum()), np.append(0, np.cumsum(counts)))
-    owners = parts.owners
-    starts = words.bounds[owners] + PASSAGE * (parts.values - parts.bounds[owners])
-    return Ragged(words.values, np.append(starts, len(words.values))), parts
+    edges = words.bounds.tolist()
+    starts = [range(start, end, PASSAGE) for start, end in pairwise(edges)]
+    firsts = np.array([0, *accumulate(map(len, starts))])
+    return Ragged(words.values, np.array([*chain(*starts), edges[-1]])), Ragged(np.arange(firsts[-1]), firsts)
 
 
 def stranded(words: Ragged, somali: Counts) -> np.ndarray:
     """For each passage, its placeholders and its English words that stand beside Somali and near no other English."""
-    english, placeholder = _english()
-    places = np.flatnonzero(english[words.values])
-    passage = np.searchsorted(words.bounds, places, "right")
-
-    def near(table: Counts, *steps: int) -> np.ndarray:
-        others = places + np.array(steps)[:, None]
-        is_inside = (others >= words.bounds[passage - 1]) & (others < words.bounds[passage])
-        is_listed = table[words.values.take(others.ravel(), mode="clip")].reshape(others.shape) > 0
-        return (is_listed & is_inside).any(axis=0)
-
-    is_slip = words.values == placeholder
-    is_slip[places] = near(somali, -1, 1) & ~near(english, -3, -2, -1, 1, 2, 3)
-    return np.minimum(np.diff(np.searchsorted(np.flatnonzero(is_slip), words.bounds)), MOST_STRANDED)
+    english, placeholder = _tables()
+    return np.minimum(count_stranded(words, english, somali, reach=3) + count_known(words, placeholder), MOST_STRANDED)
 
 
 class Translationese:
     def __init__(self, weights: Mapping[str, int]) -> None:
         self.bias, self.stranded_weight = weights[BIAS], weights[STRANDED]
         phrases = {phrase: weight for phrase, weight in weights.items() if phrase not in (BIAS, STRANDED)}
-        # `Counts` is the quick table, so it holds the rank of each phrase's weight. A stranger has rank 0.
-        levels, ranks = np.unique(list(phrases.values()), return_inverse=True)
-        self.levels, self.ranks = np.append(0, levels), Counts.of(listed(phrases), ranks + 1)
+        # `Counts` is the quick table, so it holds each phrase's number. A stranger has 0.
+        self.numbers = Counts.of(listed(phrases), np.arange(len(phrases)) + 1)
+        self.weights = np.array([0, *phrases.values()])
 
     def logits(self, words: Ragged) -> np.ndarray:
         """The mean over a text's passages. A text shorter than one has less evidence, and stays nearer to human."""
         divided, parts = passages(words)
-        evidence = self.stranded_weight * stranded(divided, self.ranks)
+        evidence = self.stranded_weight * stranded(divided, self.numbers)
         for phrases in (divided, hashing.ngrams(divided, 2)):
-            evidence += weigh_distinct(phrases, self.ranks, self.levels)
+            evidence += weigh_distinct(phrases, self.numbers, self.weights)
         return (self.bias + parts.sums(evidence) / np.maximum(words.lengths / PASSAGE, 1)) / UNIT
 
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..cleaning import span_cutting, spans
-from ..cleaning.edit import Edit
+from ..cleaning.edit import Edit, add_marks
 from ..cleaning.edits import apply_edits, first_edits, last_edits
 from ..cleaning.user_rules import RuleFailure
 from ..corpus import Columns, Corpus, Runner
@@ -42,8 +42,12 @@ def judge(recipe: Recipe, corpus: Corpus, runner: Runner) -> Verdict:
 
 
 def edit_batch(recipe: Recipe, batch: pa.Table) -> Columns:
+    return edit_columns(recipe, _columns(batch))
+
+
+def edit_columns(recipe: Recipe, columns: dict) -> Columns:
     """All but the spans."""
-    return _counted(_edited([*first_edits(recipe), *last_edits(recipe)], recipe, _columns(batch)))
+    return _counted(_edited([*first_edits(recipe), *last_edits(recipe)], recipe, columns))
 
 
 def decide(recipe: Recipe, edited: pa.Table | Columns) -> Verdict:
@@ -78,12 +82,11 @@ def _edited(edits: Sequence[Edit], recipe: Recipe, columns: dict) -> dict:
     try:
         texts, changed, removed = apply_edits(edits, as_texts(columns["text"]), recipe.normalize)
     except RuleFailure as failure:
-        raise failure.explained(columns["id"][failure.row].as_py()) from failure.__cause__
-    marks = {CHANGED + name: mask for name, mask in changed.items()}
-    marks |= {REMOVED + name: mask for name, mask in removed.items()}
-    return (
-        columns | {"text": texts} | {name: mask | np.asarray(columns.get(name, False)) for name, mask in marks.items()}
-    )
+        raise failure.explained(columns["id"][failure.row]) from failure.__cause__
+    edited = columns | {"text": texts}
+    add_marks(edited, {CHANGED + name: mask for name, mask in changed.items()})
+    add_marks(edited, {REMOVED + name: mask for name, mask in removed.items()})
+    return edited
 
 
 def _counted(columns: dict) -> dict:

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from ..cleaning.edits import edit_texts, without_cuts
 from ..corpus import Columns, Corpus, Runner
 from ..kernels import hashing
+from ..kernels.gaps import count_known
 from ..kernels.sets import Counts
 from ..kernels.texts import Ragged, as_texts
 from ..recipe import Recipe
@@ -37,11 +38,11 @@ class ExcludedText:
         quoted = np.zeros(len(words.lengths), bool)
         if self.phrases.distinct:
             grams = hashing.ngrams(words, LEAST_WORDS)
-            is_suspect = grams.sums(self.beginnings[grams.values]) > 0
+            is_suspect = count_known(grams, self.beginnings) > 0
             suspects = words.only(is_suspect)
             for length in range(LEAST_WORDS, self.n + 1):
                 grams = hashing.ngrams(suspects, length)
-                quoted[is_suspect] |= grams.sums(self.phrases[grams.values]) > 0
+                quoted[is_suspect] |= count_known(grams, self.phrases) > 0
         return quoted
 
     def stats(self) -> dict[str, int]:

@@ -15,13 +15,15 @@ from ..signals.signals import SIGNALS
 from .overlap import RULE, ExcludedText
 from .verdict import Limit, Verdict
 
+DIGITS = 4
+
 
 def measure_signals(recipe: Recipe, quality_seed: Corpus, exclude: Corpus, corpus: Corpus, runner: Runner) -> Verdict:
     """The first half. It runs before `near_dedup`, which must know what the second half will remove."""
     seed, excluded = SeedModel.learn(quality_seed, recipe, runner), ExcludedText(exclude, recipe)
     measured = runner.map(partial(_measure_all, seed, excluded), corpus)
     verdict = Verdict(len(corpus))
-    verdict.columns = {signal.name: _revised(signal, measured, corpus) for signal in SIGNALS}
+    verdict.columns = {signal.name: _column(signal, measured.numbers(signal.name), corpus) for signal in SIGNALS}
     verdict.columns["quotes_excluded"] = measured.column("quotes_excluded")
     verdict.stats = seed.stats() | excluded.stats()
     return verdict
@@ -43,7 +45,7 @@ def _by_limits(settings: Quality, corpus: Corpus) -> Verdict:
     verdict = Verdict(len(corpus))
     verdict.remove("excluded_text", RULE.format(settings.overlap_words), corpus.numbers("quotes_excluded"))
     verdict.columns = {signal.name: corpus.column(signal.name) for signal in SIGNALS}
-    apply_cuts(verdict, SIGNALS, settings, pa.table(verdict.columns))
+    apply_cuts(verdict, SIGNALS, settings, verdict.columns)
     return verdict
 
 
@@ -54,26 +56,21 @@ def judge_by(signals: Sequence[Signal], settings: Quality, corpus: Corpus, runne
     return verdict
 
 
-def measure(signals: Sequence[Signal], pages: Pages) -> dict[str, pa.Array]:
-    return {signal.name: _column(signal.measure(pages)) for signal in signals}
+def measure(signals: Sequence[Signal], pages: Pages) -> dict[str, np.ndarray]:
+    return {signal.name: signal.measure(pages).round(DIGITS) for signal in signals}
 
 
-def apply_cuts(verdict: Verdict, signals: Sequence[Signal], settings: Quality, measured: pa.Table) -> None:
+def apply_cuts(verdict: Verdict, signals: Sequence[Signal], settings: Quality, measured: pa.Table | Columns) -> None:
     for signal in signals:
         if signal.cut and settings.cut == "calibrated":
             reason, side, setting, sentence = signal.cut
             limit = Limit(signal.name, side, getattr(settings, setting))
-            verdict.cut(reason, sentence.format(limit=limit.value), limit, measured[signal.name].to_numpy())
+            verdict.cut(reason, sentence.format(limit=limit.value), limit, np.asarray(measured[signal.name]))
 
 
-def _column(values: np.ndarray) -> pa.Array:
-    return pa.array(values.round(4), pa.float64(), from_pandas=True)
-
-
-def _revised(signal: Signal, measured: Corpus, corpus: Corpus) -> pa.Array:
-    if signal.revise:
-        return _column(signal.revise(measured.numbers(signal.name), corpus))
-    return measured.column(signal.name)
+def _column(signal: Signal, values: np.ndarray, corpus: Corpus) -> pa.Array:
+    revised = signal.revise(values, corpus).round(DIGITS) if signal.revise else values
+    return pa.array(revised, pa.float64(), from_pandas=True)  # NaN becomes null
 
 
 def _apply_quota(verdict: Verdict, quota: float, scores: np.ndarray) -> None:

@@ -3,14 +3,13 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 
 class Removal(NamedTuple):
     reason: str
     rule: str  # the reason in words, for the card, the report and `explain`
     positions: np.ndarray
-    values: pa.Array | None  # what was measured, for every document
+    values: np.ndarray | None  # what was measured, for every document
     kept: np.ndarray | None  # the position of the surviving copy, for every document
 
 
@@ -39,12 +38,17 @@ class Verdict:
         self.changes: dict[str, Change] = {}  # and by name, what it did to them
 
     def remove(
-        self, reason: str, rule: str, where: np.ndarray, values: Any = None, kept: np.ndarray | None = None
+        self,
+        reason: str,
+        rule: str,
+        where: np.ndarray,
+        values: np.ndarray | None = None,
+        kept: np.ndarray | None = None,
     ) -> None:
         """A document that breaks several rules is booked under the first."""
-        positions = np.flatnonzero(where & self.keep)
+        positions = (where & self.keep).nonzero()[0]
         self.keep[positions] = False
-        self.removals.append(Removal(reason, rule, positions, None if values is None else pa.array(values), kept))
+        self.removals.append(Removal(reason, rule, positions, values, kept))
 
     def cut(self, reason: str, rule: str, limit: Limit, values: np.ndarray) -> None:
         self.remove(reason, rule, values < limit.value if limit.side == "under" else values > limit.value, values)

@@ -1,0 +1,41 @@
+"""From a mask of bytes to their places and rows.
+
+Most bytes are of no interest to a rule. A mask passes over them as vector code, faster than any loop with a branch.
+"""
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from .compiling import kernel
+
+
+@kernel
+def marked(mask: np.ndarray) -> np.ndarray:
+    """`np.flatnonzero`, eight bytes at a time. numba's own is no vector code."""
+    flags = mask.view(np.uint8)
+    groups = flags[: len(flags) // 8 * 8].view(np.uint64)
+    total = count = 0
+    for group in range(len(groups)):
+        total += np.int64(groups[group] * np.uint64(0x0101010101010101) >> np.uint64(56))  # the sum of its bytes
+    places = np.empty(total + 8, np.int64)
+    for group in range(len(groups)):
+        marks = groups[group]
+        while marks:
+            places[count], count = 8 * group + np.int64(trailing_zeros(marks)) // 8, count + 1
+            marks &= marks - np.uint64(1)
+    for at in range(8 * len(groups), len(flags)):
+        places[count], count = at, count + flags[at]
+    return places[:count]
+
+
+@kernel
+def rows_holding(bounds: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """The rows in which some bytes lie, each once. The places are in order."""
+    rows = np.empty_like(places)
+    row = count = 0
+    for at in places:
+        if not count or at >= bounds[row + 1]:
+            while at >= bounds[row + 1]:
+                row += 1
+            rows[count], count = row, count + 1
+    return rows[:count]

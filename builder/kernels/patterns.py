@@ -1,0 +1,43 @@
+"""Which texts match RE2 patterns. Rules use this to pass over most texts without `re`, which is far slower."""
+
+from functools import cache
+
+import numpy as np
+import pyarrow.compute as pc
+import re2
+
+from .texts import Texts, as_bytes
+
+FEW_TEXTS = 64
+WHOLE = slice(None)
+NO_ROWS = np.zeros(0, np.int64)
+
+
+def matching(texts: Texts, *patterns: str, part: slice = WHOLE) -> np.ndarray:
+    """The rows in which any pattern occurs. `part` counts bytes."""
+    search = pattern_set(patterns).Match
+    rows = [row for row, text in enumerate(as_bytes(texts)) if search(text[part])]
+    return np.array(rows) if rows else NO_ROWS
+
+
+def matching_rare(texts: Texts, *patterns: str) -> np.ndarray:
+    """`matching`, up to 20 times quicker for patterns that each start with a rare literal."""
+    if len(texts) <= FEW_TEXTS:  # Arrow compiles a pattern anew on each call, which then is most of the work
+        return matching(texts, *patterns)
+    masks = [pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False) for pattern in patterns]
+    return np.flatnonzero(np.any(masks, axis=0))
+
+
+@cache
+def pattern_set(patterns: tuple[str, ...]) -> re2.Set:
+    """Its `Match` gives the numbers of those that occur, in one pass."""
+    together = re2.Set.SearchSet()
+    for pattern in patterns:
+        together.Add(pattern)
+    together.Compile()
+    return together
+
+
+def union(*rows: np.ndarray) -> np.ndarray:
+    """`np.union1d` of any number of lists of rows, at a tenth of its overhead."""
+    return np.bincount(np.concatenate(rows)).nonzero()[0] if any(map(len, rows)) else NO_ROWS

@@ -1,0 +1,153 @@
+"""Kernels that find the few lines, words and numbers at which an edit must look."""
+
+import numpy as np
+
+from .characters import NEWLINE, SPACE, TABLE_SIZE
+from .compiling import inlined, kernel
+from .masks import marked, rows_holding
+from .texts import Ranges, Texts, decode, utf8
+
+AMPERSAND, FULL_STOP = map(ord, "&.")
+HARMLESS, SUSPECT_IN_PAIRS, SUSPECT = range(3)
+
+
+def suspect_lines(texts: Texts, table: np.ndarray) -> Ranges:
+    """Byte ranges of the lines with a SUSPECT character, two SUSPECT_IN_PAIRS side by side, or `&word;`."""
+    return _suspect_lines(*utf8(texts), table)
+
+
+def stretched_words(texts: Texts, longest_run: int) -> Ranges:
+    """Byte ranges of the words, in collapsed texts, with a longer run of one character."""
+    return _stretched_words(*utf8(texts), longest_run)
+
+
+def lines_at(texts: Texts, places: np.ndarray) -> Ranges:
+    """Byte ranges of the lines in which some bytes lie, each line once."""
+    return _lines_at(*utf8(texts), places)
+
+
+def rows_with_short_lines(texts: Texts, count: int, size: int, unstopped: bool = False) -> np.ndarray:
+    """The rows where so many neighbouring lines, not the first or last, take `size` bytes each on average, or less.
+
+    With `unstopped`, none of those lines may end in a full stop.
+    """
+    return _rows_with_short_lines(*utf8(texts), count, size, unstopped)
+
+
+def around_numbers(texts: Texts, digits: int, margin: int) -> Ranges:
+    """Byte ranges, with a margin, where so many ASCII digits have no ASCII letter between them."""
+    return _around_numbers(*utf8(texts), digits, margin)
+
+
+@inlined
+def _around(data: np.ndarray, at: int, first: int, end: int, stop: int) -> tuple[int, int]:
+    """The range around a byte that holds no NEWLINE and no `stop`."""
+    start = at
+    while start > first and data[start - 1] != NEWLINE and data[start - 1] != stop:
+        start -= 1
+    while at < end and data[at] != NEWLINE and data[at] != stop:
+        at += 1
+    return start, at
+
+
+@kernel
+def _lines_at(data: np.ndarray, bounds: np.ndarray, places: np.ndarray) -> Ranges:
+    starts, ends = [], []
+    row = done = 0
+    for at in places:
+        while at >= bounds[row + 1]:
+            row += 1
+        if at >= done:
+            start, done = _around(data, at, bounds[row], bounds[row + 1], NEWLINE)
+            starts.append(start)
+            ends.append(done)
+    return np.array(starts), np.array(ends)
+
+
+@kernel
+def _suspect_lines(data: np.ndarray, bounds: np.ndarray, table: np.ndarray) -> Ranges:
+    starts, ends = [], []
+    row, done, paired_at = 0, 0, -1
+    for at in marked(((data < SPACE) & (data != NEWLINE)) | (data == AMPERSAND) | (data == 0x7F) | (data >= 0xC0)):
+        while at >= bounds[row + 1]:
+            row, paired_at = row + 1, -1
+        point, after = decode(data, at)
+        kind = table[point] if point < TABLE_SIZE else SUSPECT
+        is_entity = point == AMPERSAND and ord(";") in data[at : min(at + 27, bounds[row + 1])]
+        if at >= done and (kind == SUSPECT or is_entity or (kind == SUSPECT_IN_PAIRS and paired_at == at)):
+            start, done = _around(data, at, bounds[row], bounds[row + 1], NEWLINE)
+            done = min(done + 1, bounds[row + 1])
+            starts.append(start)
+            ends.append(done)
+        if kind == SUSPECT_IN_PAIRS:
+            paired_at = after
+    return np.array(starts), np.array(ends)
+
+
+@kernel
+def _stretched_words(data: np.ndarray, bounds: np.ndarray, longest_run: int) -> Ranges:
+    may_start = np.empty(max(len(data) - 2, 0), np.bool_)
+    for at in range(len(may_start)):
+        may_start[at] = ((data[at] == data[at + 1]) & (data[at] == data[at + 2])) | (data[at] >= 0xC0)
+    starts, ends = [], []
+    row = done = 0
+    for at in marked(may_start):
+        while at >= bounds[row + 1]:
+            row += 1
+        if at < done or 0x80 <= data[at] < 0xC0:
+            continue
+        point, after = decode(data, at)
+        run = 1
+        while run <= longest_run and after < bounds[row + 1] and decode(data, after)[0] == point:
+            run, after = run + 1, decode(data, after)[1]
+        if run > longest_run:
+            start, done = _around(data, at, bounds[row], bounds[row + 1], SPACE)
+            starts.append(start)
+            ends.append(done)
+    return np.array(starts), np.array(ends)
+
+
+@kernel
+def _rows_with_short_lines(data: np.ndarray, bounds: np.ndarray, count: int, size: int, unstopped: bool) -> np.ndarray:
+    breaks = marked(data == NEWLINE)
+    ends = np.empty_like(breaks)
+    row = lines = found = 0
+    for index, at in enumerate(breaks):
+        lines = 0 if not index or (unstopped and data[at - 1] == FULL_STOP) else lines + 1
+        while at >= bounds[row + 1]:
+            row, lines = row + 1, 0
+        if lines >= count and at - breaks[index - count] <= count * size:
+            ends[found], found = at, found + 1
+    return rows_holding(bounds, ends[:found])
+
+
+@inlined
+def _has_letter(data: np.ndarray, start: int, end: int) -> bool:
+    while start < end and not ord("a") <= data[start] | 0x20 <= ord("z"):
+        start += 1
+    return start < end
+
+
+@inlined
+def _character_start(data: np.ndarray, at: int) -> int:
+    while at < len(data) and 0x80 <= data[at] < 0xC0:
+        at -= 1
+    return at
+
+
+@kernel
+def _around_numbers(data: np.ndarray, bounds: np.ndarray, digits: int, margin: int) -> Ranges:
+    places = marked((data >= ord("0")) & (data <= ord("9")))
+    starts, ends = np.empty_like(places), np.empty_like(places)
+    row = first = count = 0
+    for index, at in enumerate(places):
+        while at >= bounds[row + 1]:
+            row, first = row + 1, index
+        if index > first and _has_letter(data, places[index - 1], at):
+            first = index
+        if index + 1 - first >= digits:
+            start = _character_start(data, max(places[first] - margin, bounds[row]))
+            if not count or start >= ends[count - 1]:
+                starts[count], count = start, count + 1
+            ends[count - 1] = _character_start(data, min(at + 1 + margin, bounds[row + 1]))
+    return starts[:count], ends[:count]
