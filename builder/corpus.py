@@ -1,6 +1,5 @@
 """Documents on disk, and the way to compute over them."""
 
-import gc
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -21,6 +20,7 @@ Columns = Mapping[str, Any]
 BatchFunction = Callable[[pa.Table], Columns]
 Shard = tuple[Path, np.ndarray]  # a file, and a mask of its rows
 BATCH_BYTES = 32 << 20
+BATCH_ROWS = 2000  # fewer cost more in calls, and more leave the processor's cache
 
 
 def read_arrow(path: Path) -> pa.Table:
@@ -167,11 +167,15 @@ def _map_shard(function: BatchFunction, folder: Path, numbered: tuple[int, Shard
         shard.set_format("arrow")
         with quietly():
             shard.map(
-                on_live_rows, batched=True, with_indices=True, cache_file_name=str(target), new_fingerprint=target.stem
+                on_live_rows,
+                batched=True,
+                batch_size=BATCH_ROWS,
+                with_indices=True,
+                cache_file_name=str(target),
+                new_fingerprint=target.stem,
             )
     except ValueError as error:  # datasets' cleaning up after a full disk or Ctrl-C fails, and hides the cause
         raise error.__context__ if isinstance(error.__context__, OSError | KeyboardInterrupt) else error from None
-    gc.collect(1)  # phonenumbers leaves tracebacks in cycles, and through their frames they hold whole batches
     return target
 
 

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-MOST_SIEVE_BITS = 28
+from .kernels import sieves
+
+KEYS_PER_WORD = 4  # of the sieve, at most
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,8 @@ class HashIndex:
                 file.write(np.ascontiguousarray(hashes).data)
         keys = np.memmap(folder / "keys", np.uint64, "r+")
         keys.sort()
-        sieve = np.memmap(folder / "sieve", bool, "w+", shape=1 << min((16 * len(keys)).bit_length(), MOST_SIEVE_BITS))
-        for first in range(0, len(keys), 1 << 20):
-            sieve[_slots(keys[first : first + (1 << 20)], len(sieve))] = True
+        sieve = np.memmap(folder / "sieve", np.uint64, "w+", shape=1 << (len(keys) // KEYS_PER_WORD).bit_length())
+        sieves.fill(np.asarray(sieve), np.asarray(keys))
         keys.flush()
         sieve.flush()
         return cls(folder)
@@ -35,16 +36,17 @@ class HashIndex:
 
     def find(self, hashes: np.ndarray) -> np.ndarray:
         """A number under `len(self)` for each hash, the same for equal ones, or -1 for a stranger."""
+        numbers = np.full(len(hashes), -1, np.int32)
+        np.put(numbers, *self.known(hashes))
+        return numbers
+
+    def known(self, hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The positions of the hashes that are no strangers, and their numbers, in the order of the numbers."""
         keys = np.asarray(np.memmap(self.folder / "keys", np.uint64, "r"))
-        sieve = np.asarray(np.memmap(self.folder / "sieve", bool, "r"))
-        likely = np.flatnonzero(sieve[_slots(hashes, len(sieve))])
+        sieve = np.asarray(np.memmap(self.folder / "sieve", np.uint64, "r"))
+        likely = sieves.passing(sieve, hashes)
         likely = likely[np.argsort(hashes[likely])]  # searches in order stay within the processor's cache
-        places = np.searchsorted(keys, hashes[likely])
-        found = np.full(len(hashes), -1, np.int32)
-        found[likely] = np.where(keys[places] == hashes[likely], places, -1)
-        return found
-
-
-def _slots(hashes: np.ndarray, size: int) -> np.ndarray:
-    """By their middle bits: the lowest is always set, and the highest are alike among the smallest hashes."""
-    return (hashes >> np.uint64(20)).view(np.int64) & (size - 1)
+        sought = hashes[likely]
+        numbers = np.searchsorted(keys, sought)
+        is_known = keys[numbers] == sought
+        return likely[is_known], numbers[is_known]

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from somaliweb.builder.cleaning.repair import repair
 from somaliweb.builder.cleaning.tidying import rejoin, tidy
 from somaliweb.builder.kernels import characters, gaps, hashing, masks, plain, sets, similarity, suspects
-from somaliweb.builder.kernels.patterns import FEW_TEXTS, matching, matching_rare
+from somaliweb.builder.kernels.patterns import FEW_TEXTS, matching, matching_in_bulk
 from somaliweb.builder.kernels.sentences import hash_openings, split_sentences
 from somaliweb.builder.kernels.signs import Signs
 from somaliweb.builder.kernels.texts import Ragged, as_texts, excerpts, pieces, rewrite, rows_at, splice, utf8
@@ -256,7 +256,7 @@ def test_the_view_of_a_batch_ends_with_the_batch():
 @given(BATCH)
 def test_a_few_texts_match_as_they_do_among_many(texts):
     patterns = r"(?i)\bwaa\b", r"^[^a].é", r"…$", r"(?s)\..*!"
-    among_many = matching_rare(batch_of(texts + [""] * (FEW_TEXTS + 1)), *patterns)
+    among_many = matching_in_bulk(batch_of(texts + [""] * (FEW_TEXTS + 1)), *patterns)
     assert matching(batch_of(texts), *patterns).tolist() == among_many.tolist()
 
 

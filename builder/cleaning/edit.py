@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from ..kernels.patterns import matching_rare
+from ..kernels.patterns import matching_in_bulk
 from ..kernels.suspects import lines_at
 from ..kernels.texts import Texts, as_texts, excerpts, pieces, ranges_of, replace_rows, rewrite, rows_at, splice, utf8
 from ..recipe import Normalize
@@ -82,4 +82,4 @@ def tidied_edit(
 
 def holding(*patterns: str) -> Callable[[Texts], np.ndarray]:
     """Suspects by RE2 patterns, which are far quicker than `re` on all the texts that have none of them."""
-    return lambda texts: matching_rare(texts, *patterns)
+    return lambda texts: matching_in_bulk(texts, *patterns)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..identifiers import ARABIC_LETTER, ARABIC_SCRIPT, UNKNOWN, identify_with_cld2
 from ..kernels.characters import NEWLINE
-from ..kernels.patterns import matching
+from ..kernels.patterns import matching_in_bulk
 from ..kernels.sentences import split_sentences
 from ..kernels.texts import Ragged, Texts, excerpts, from_utf8, replace_rows, rows_at, splice, utf8
 from ..recipe import Normalize
@@ -42,7 +42,7 @@ def _foreign_runs(texts: Texts, least_somali: int) -> tuple[np.ndarray, np.ndarr
     somali = pages.sums(words * ((listed >= SURELY_LISTED_WORDS) & (listed >= SURELY_LISTED * words)))
     is_somali_page = somali >= np.minimum(least_somali, pages.sums(words) / 2)
     doubtful = np.flatnonzero((listed < LEAST_LISTED * np.maximum(words, 1)) & is_somali_page[pages.owners])
-    doubtful = np.delete(doubtful, matching(sentences.take(doubtful), ARABIC_LETTER))
+    doubtful = np.delete(doubtful, matching_in_bulk(sentences.take(doubtful), ARABIC_LETTER))
 
     opens_line = np.append(data[starts - 1] == NEWLINE, True)
     opens_line[pages.bounds] = True

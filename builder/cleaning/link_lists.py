@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from ..kernels.patterns import matching_rare, union
+from ..kernels.patterns import matching_in_bulk, union
 from ..kernels.suspects import rows_with_short_lines
 from ..kernels.texts import Texts
 from .edit import text_edit
@@ -50,7 +50,7 @@ def without_link_lists(text: str) -> str:
 
 def _suspects(texts: Texts) -> np.ndarray:
     listed = rows_with_short_lines(texts, LEAST_LINES - 2, LONGEST_LINE)  # a list may start and end the text
-    return union(listed, matching_rare(texts, *MAY_HOLD_MENU))
+    return union(listed, matching_in_bulk(texts, *MAY_HOLD_MENU))
 
 
 LINK_LISTS = text_edit(

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from .edit import tidied_edit
-from .substitutions import IN_BRACES, Swap, Swaps, nested
+from .substitutions import IN_BRACES, INSIDE, Swap, Swaps, nested
 
 IN_BRACKETS = nested(r"\[", r"\]")
 NAMESPACES = "file|image|fayl|sawir|media|category|catégorie|qeyb|qayb|template"
@@ -47,16 +47,16 @@ SWAPS = Swaps(
     Swap("{{", r"\{\{(?i:infobox|cite)\b[^{}\n]*+"),
     Swap("}}", r"\n([^{}\n]*+)\}\}++", r"\n\1"),
     Swap("[[", rf"\[\[ ?:?(?i:{NAMESPACES}|(?-i:[a-z]{{2,3}})) ?:{IN_BRACKETS}\]\]", " "),
-    Swap("[[", r"\[\[(?:[^\[\]|\n]*+\|)*+([^\[\]\n]*+)\]\]?", r"\1"),
-    Swap("]]", r"\[(?:[^\[\]|\n]*+\|\[?)?([^\[\]\n]*+)\]\]", r"\1"),
+    Swap("[[", r"\[\[(?:[^\[\]|\n]*+\|)*+([^\[\]\n]*+)\]\]?", INSIDE),
+    Swap("]]", r"\[(?:[^\[\]|\n]*+\|\[?)?([^\[\]\n]*+)\]\]", INSIDE),
     Swap(("thumb|", "|thumb", "px|"), IMAGE),
     Swap(("[[", "]]"), r"\[\[++|\]\]++"),
     Swap(("File:", "Image:"), rf"\b(?:File|Image):[^:|\n]{{1,150}}?{PICTURE}\|?"),
     Swap("![", rf"!\[[^\[\]\n]*+\]\({TARGET}"),
-    Swap("](", rf"\[([^\[\]\n]*+)\]\((?:https?:|mailto:|tel:|www\.|[/#]){TARGET}", r"\1"),
-    Swap("[http", r"\[https?://[^\s\[\]]++ ([^\[\]\n]++)\]", r"\1"),
+    Swap("](", rf"\[([^\[\]\n]*+)\]\((?:https?:|mailto:|tel:|www\.|[/#]){TARGET}", INSIDE),
+    Swap("[http", r"\[https?://[^\s\[\]]++ ([^\[\]\n]++)\]", INSIDE),
     Swap("]", rf"\[(?:{NOTES}|(?<!\w\[)[ ,;]*+)\]", GONE),
-    Swap("]", r"\n(?=(?:[^\[\n]*+\[)+?\d)[^\n]++", _without_footnote_numbers),
+    Swap("]", r"\n[^\n]++", _without_footnote_numbers),
     Swap(("error:", "error in Module:"), ERRORS, GONE),
     Swap("( caawin", r"\n[^\n]*?\( caawin \)[^\n]*+", "\n"),  # a reference, with its template's complaint
     Swap("Template:", r"Template:(?:Country data |Infobox |SHORTDESC:)?[^\s,;()]*+", " "),
@@ -66,9 +66,9 @@ SWAPS = Swaps(
     Swap("\n=", r"\n=++ ?([^=\n]{1,120}+)(?:=++\.?)(?=\n)|\n==++ (?=\w)", r"\n\1"),
     Swap("==", r"==++(?:(?<!\S==)(?=[^\s=\d])|(?=\n))|===++", " "),
     Swap(" |\n", r" \|(?=\n)"),
-    Swap("**", r"\*(?<![\w*]\*)\*\*?+(?=[^\s*])([^*\n]++)(?<! )\*\*\*?+(?!\*)", r"\1"),
-    Swap("*", r"\*(?<!\S\*)(?=[^\W\d])([^*\n]{1,200}+)(?<! )\*(?![\w*#])", r"\1"),
-    Swap("'''", r"'''(?:'')?+(?!')((?:[^'\n]|'(?!'')){1,300}+)'''(?:'')?", r"\1"),
+    Swap("**", r"\*(?<![\w*]\*)\*\*?+(?=[^\s*])([^*\n]++)(?<! )\*\*\*?+(?!\*)", INSIDE),
+    Swap("*", r"\*(?<!\S\*)(?=[^\W\d])([^*\n]{1,200}+)(?<! )\*(?![\w*#])", INSIDE),
+    Swap("'''", r"'''(?:'')?+(?!')((?:[^'\n]|'(?!'')){1,300}+)'''(?:'')?", INSIDE),
     Swap("\n```", r"\n```\w*+(?=\n)"),
     Swap(
         ("()", "( )", "(;", "(,", "( ;", "( ,", "(',", '"")', GONE), r"\((?:(?<![\w.]\()|(?!\)))[\0 ,;:'\"]*+\)", GONE

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache, cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 import re2
@@ -11,6 +12,7 @@ from ..kernels.patterns import pattern_set
 from ..kernels.signs import Signs
 from .tidying import compose
 
+INSIDE = itemgetter(1)  # the replacement `\1`, at half of its cost
 compiled = cache(re.compile)  # on first use, as some patterns are large and few texts need them
 
 
@@ -21,28 +23,27 @@ class Swap(NamedTuple):
     pattern: str
     replacement: str | Callable[[re.Match[str]], str] = ""
 
+    @property
+    def all_signs(self) -> tuple[str, ...]:
+        return (self.signs,) if isinstance(self.signs, str) else self.signs
+
 
 class Swaps:
-    """Patterns see a line break at either end of a text. They run in order, once for each sign that it has.
-
-    What they give needs tidying.
-    """
+    """Patterns see a line break at either end of a text. They run in order. What they give needs tidying."""
 
     def __init__(self, *swaps: Swap) -> None:
-        self.steps = [
-            (sign, swap) for swap in swaps for sign in ([swap.signs] if isinstance(swap.signs, str) else swap.signs)
-        ]
-        self.signs = Signs(sign for sign, _ in self.steps)
+        self.steps = swaps
+        self.signs = Signs(sign for swap in swaps for sign in swap.all_signs)
 
     @cached_property
     def _steps_for(self) -> Callable[[str], list[int] | None]:
-        return pattern_set(tuple(re2.escape(sign) for sign, _ in self.steps)).Match
+        return pattern_set(tuple("|".join(map(re2.escape, swap.all_signs)) for swap in self.steps)).Match
 
     def __call__(self, text: str) -> str:
         before = after = f"\n{text}\n"
         due = sorted(self._steps_for(after) or ())
         while due:
-            _, swap = self.steps[step := due.pop(0)]
+            swap = self.steps[step := due.pop(0)]
             if (swapped := compiled(swap.pattern).sub(swap.replacement, after)) != after:
                 after, due = swapped, [later for later in sorted(self._steps_for(swapped) or ()) if later > step]
         return text if after == before else compose(after)

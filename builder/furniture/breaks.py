@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.patterns import matching, matching_rare, union
+from ..kernels.patterns import matching, matching_in_bulk, union
 from ..kernels.signs import Signs
 from ..kernels.suspects import rows_with_short_lines
 from ..kernels.texts import Texts
@@ -54,7 +54,7 @@ class Break(NamedTuple):
 def may_hold_a_list(texts: Texts) -> np.ndarray:
     crowded = rows_with_short_lines(texts, LEAST_HEADLINES - 2, LONGEST_HEADLINE_BYTES, unstopped=True)
     listed = crowded[matching(texts.take(crowded), MAY_HOLD_HEADLINES)] if len(crowded) else crowded
-    return union(listed, matching_rare(texts, *MAY_HOLD_BREAKS), BUTTON_SIGNS.rows_in(texts))
+    return union(listed, matching_in_bulk(texts, *MAY_HOLD_BREAKS), BUTTON_SIGNS.rows_in(texts))
 
 
 def find_breaks(text: str) -> list[Break]:

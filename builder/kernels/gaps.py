@@ -3,7 +3,7 @@
 import numpy as np
 
 from .compiling import inlined, kernel
-from .sets import Counts, count_of
+from .sets import Counts, count_at, count_of
 from .texts import Ragged
 
 
@@ -26,8 +26,8 @@ def _count(values: np.ndarray, bounds: np.ndarray, slots: np.ndarray, least_gap:
     known, in_gaps = np.zeros(len(bounds) - 1, np.int64), np.zeros(len(bounds) - 1, np.int64)
     for row in range(len(known)):
         hits = gap = total = 0
-        for key in values[bounds[row] : bounds[row + 1]]:  # no branch: the processor cannot guess a hit
-            hit = count_of(slots, key) > 0
+        for at in range(bounds[row], bounds[row + 1]):  # no branch: the processor cannot guess a hit
+            hit = count_at(slots, values, at) > 0
             hits += hit
             gap = (gap + 1) * (1 - hit)
             total += (gap > least_gap) + (gap == least_gap) * least_gap

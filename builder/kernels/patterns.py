@@ -20,8 +20,8 @@ def matching(texts: Texts, *patterns: str, part: slice = WHOLE) -> np.ndarray:
     return np.array(rows) if rows else NO_ROWS
 
 
-def matching_rare(texts: Texts, *patterns: str) -> np.ndarray:
-    """`matching`, up to 20 times quicker for patterns that each start with a rare literal."""
+def matching_in_bulk(texts: Texts, *patterns: str) -> np.ndarray:
+    """`matching` by Arrow. It is quicker on very short texts, and by far if each pattern starts with a rare literal."""
     if len(texts) <= FEW_TEXTS:  # Arrow compiles a pattern anew on each call, which then is most of the work
         return matching(texts, *patterns)
     masks = [pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False) for pattern in patterns]

@@ -35,7 +35,7 @@ class Counts:
             _fill(self.slots, keys[group], counts[group])
 
     def __getitem__(self, hashes: np.ndarray) -> np.ndarray:
-        return _look_up(self.slots, np.require(hashes, requirements=("C", "W")))
+        return _look_up(self.slots, hashes if hashes.flags.carray else hashes.copy())
 
 
 def tally(seen: np.ndarray, at_least: int = 1) -> tuple[np.ndarray, np.ndarray]:
@@ -50,7 +50,7 @@ def distinct(items: Ragged) -> Ragged:
 
 def weigh_distinct(items: Ragged, numbers: Counts, weights: np.ndarray) -> np.ndarray:
     """Each document's sum of `weights[numbers[hash]]`, with each number taken once. `weights[0]` must be 0."""
-    return _weigh_distinct(*items, numbers.slots, weights)
+    return _weigh_distinct(numbers[items.values], items.bounds, weights)
 
 
 def character_grams(texts: Texts) -> np.ndarray:
@@ -81,6 +81,13 @@ def _slot(slots: np.ndarray, key: np.uint64) -> np.uint64:
 def count_of(slots: np.ndarray, key: np.uint64) -> np.uint64:
     """`Counts.__getitem__` for kernels."""
     return slots[_slot(slots, key)] >> KEY_BITS
+
+
+@inlined
+def count_at(slots: np.ndarray, keys: np.ndarray, at: int) -> np.uint64:
+    """The count of `keys[at]`, in a loop over all the keys. Meanwhile a later key's slot arrives from memory."""
+    prefetch(slots, _first_slot(slots, keys[np.uint64(min(at + LOOK_AHEAD, len(keys) - 1))]))
+    return count_of(slots, keys[np.uint64(at)])
 
 
 @kernel
@@ -120,10 +127,9 @@ def _fill(slots: np.ndarray, keys: np.ndarray, counts: np.ndarray) -> None:
 
 @kernel
 def _look_up(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    found, places = np.empty(len(keys), np.int32), _first_slots(slots, keys)
+    found = np.empty(len(keys), np.int32)
     for at in range(len(keys)):
-        _look_ahead(slots, places, at)
-        found[at] = count_of(slots, keys[at])
+        found[at] = count_at(slots, keys, at)
     return found
 
 
@@ -152,14 +158,17 @@ def _distinct(values: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.nd
 
 
 @kernel
-def _weigh_distinct(values: np.ndarray, bounds: np.ndarray, slots: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def _weigh_distinct(numbers: np.ndarray, bounds: np.ndarray, weights: np.ndarray) -> np.ndarray:
     sums = np.zeros(len(bounds) - 1, np.int64)
-    met_by = np.zeros(len(weights), np.int32)  # for each number, the last document that met it, from 1
+    unspent = weights.copy()  # so that no branch asks whether a number is new
     for row in range(len(sums)):
-        for key in values[bounds[row] : bounds[row + 1]]:
-            number = count_of(slots, key)
-            sums[row] += weights[number] * (met_by[number] != row + 1)
-            met_by[number] = row + 1
+        own, total = numbers[bounds[row] : bounds[row + 1]].view(np.uint32), 0
+        for number in own:
+            total += unspent[number]
+            unspent[number] = 0
+        for number in own:
+            unspent[number] = weights[number]
+        sums[row] = total
     return sums
 
 

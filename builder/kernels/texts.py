@@ -40,7 +40,7 @@ class Ragged(NamedTuple):
 
     def sums(self, weights: np.ndarray) -> np.ndarray:
         """Each document's total of one weight per value."""
-        return _sums(weights.astype(np.float64), self.bounds)
+        return _sums(weights.view(np.uint8) if weights.dtype == bool else weights, self.bounds)  # or it branches
 
     def only(self, documents: np.ndarray) -> "Ragged":
         """Without the documents that a mask leaves out."""
@@ -126,7 +126,13 @@ def pieces(texts: Texts, starts: np.ndarray, ends: np.ndarray) -> Texts:
 
 @kernel
 def _sums(weights: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-    return np.array([weights[bounds[row] : bounds[row + 1]].sum() for row in range(len(bounds) - 1)])
+    totals = np.empty(len(bounds) - 1)
+    for row in range(len(totals)):
+        total = 0.0
+        for weight in weights[bounds[row] : bounds[row + 1]]:
+            total += weight
+        totals[row] = total
+    return totals
 
 
 @inlined

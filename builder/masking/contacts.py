@@ -1,19 +1,17 @@
 """Masking of text. It must be settled first: an entity or an invisible mark inside a contact would hide it."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from ..cleaning.edit import Edit, Edited
 from ..kernels.characters import rows_with
-from ..kernels.patterns import matching, matching_rare, union
+from ..kernels.patterns import matching, matching_in_bulk, union
 from ..kernels.suspects import around_numbers
 from ..kernels.texts import Texts, pieces, rewrite, rows_at
 from . import accounts, emails, network, phones
 
 OTHER_DIGITS = "٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹"
-OTHER_DIGIT = re.compile(f"[{OTHER_DIGITS}]")
 
 
 class Kind(NamedTuple):
@@ -30,7 +28,9 @@ class Kind(NamedTuple):
 
     def spans_in(self, text: str) -> Iterator[tuple[int, int]]:
         """`find`, with Arabic and Persian digits read as ASCII ones."""
-        return self.find(text if text.isascii() else OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text))
+        for digit in "" if text.isascii() else OTHER_DIGITS:
+            text = text.replace(digit, str(int(digit)))
+        return self.find(text)
 
 
 KINDS = (  # the surer come first, as a phone number may look like a part of any of them
@@ -51,7 +51,7 @@ def mask_contacts(texts: Texts) -> Edited:
     held = {}
     for kind in KINDS:
         if not kind.is_number:
-            suspects = matching_rare(texts, *kind.signs)
+            suspects = matching_in_bulk(texts, *kind.signs)
         elif numbers:
             surroundings, owners = numbers
             suspects = union(owners[matching(surroundings, *kind.signs)], in_other_digits)

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from ..cleaning.invisible import without_invisible
 from ..cleaning.repair import repair_text
-from ..kernels.patterns import matching
+from ..kernels.patterns import matching_in_bulk
 from ..kernels.texts import as_texts
 from ..reading.lines import MOST_DOCUMENT_BYTES
 from .contacts import KINDS, mask_text
@@ -53,7 +53,7 @@ def _changed(
     seen_as: Callable[[str], str] = str,
 ) -> list[str | None]:
     changed = list(values)
-    for row in matching(as_texts([seen_as(value or "") for value in values]), signs):
+    for row in matching_in_bulk(as_texts([seen_as(value or "") for value in values]), signs):
         value = values[row] or ""
         changed[row] = change(value) if len(value) <= longest else None
     return changed

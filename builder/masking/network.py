@@ -12,7 +12,7 @@ NUMBERED = re.compile(r"(?i:\b(?:v|ver|version|nooc\w*|qodo?b\w*|cutub\w*|qayb\w
 NAMED = re.compile(r"(?i:\b(?:ip|dns|server)\b).{0,20}\Z")
 
 ANY_PARAMETER = tuple(rf"\{mark}[\w.-]+=" for mark in "?&;#")
-MAY_HOLD_SECRET = (*ANY_PARAMETER, r"://[^/ ]+@", "eyJ")
+MAY_HOLD_SECRET = (*ANY_PARAMETER, r"://[^/ ]+@", r"J[\w-]{10,}\.[\w-]{10}")  # the rarest letter of a token's eyJ
 SURELY_SECRET = (
     r"[\w.-]{0,30}(?:token|secret|passw(?:or)?d|signature|credential|(?:api|access|auth|private)[_-]?key(?:id)?"
     r"|sess(?:ion)?[_-]?id)|pwd|pass|auth|authorization|jwt|otp"

@@ -9,6 +9,7 @@ A number that no country has is masked only after a cue, such as `Tel:` or a plu
 """
 
 import re
+import traceback
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -169,5 +170,6 @@ def _exists(number: str, region: str | None, strictly: bool = True) -> bool:
     check = phonenumbers.is_valid_number if strictly else phonenumbers.is_possible_number
     try:
         return check(phonenumbers.parse(number, region))
-    except phonenumbers.NumberParseException:
+    except phonenumbers.NumberParseException as error:
+        traceback.clear_frames(error.__traceback__)  # they are in a cycle, and would keep the whole batch in memory
         return False

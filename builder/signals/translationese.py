@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ..kernels import hashing
-from ..kernels.gaps import count_known, count_stranded
+from ..kernels.gaps import count_stranded
 from ..kernels.sets import Counts, weigh_distinct
 from ..kernels.texts import Ragged, as_texts
 
@@ -32,8 +32,8 @@ def listed(phrases: Iterable[str]) -> np.ndarray:
 
 
 @cache
-def _tables() -> tuple[Counts, Counts]:
-    return Counts(listed(ENGLISH.split())), Counts(listed([PLACEHOLDER]))
+def _english() -> tuple[Counts, np.uint64]:
+    return Counts(listed(ENGLISH.split())), listed([PLACEHOLDER])[0]
 
 
 def passages(words: Ragged) -> tuple[Ragged, Ragged]:
@@ -46,8 +46,9 @@ def passages(words: Ragged) -> tuple[Ragged, Ragged]:
 
 def stranded(words: Ragged, somali: Counts) -> np.ndarray:
     """For each passage, its placeholders and its English words that stand beside Somali and near no other English."""
-    english, placeholder = _tables()
-    return np.minimum(count_stranded(words, english, somali, reach=3) + count_known(words, placeholder), MOST_STRANDED)
+    english, placeholder = _english()
+    slips = count_stranded(words, english, somali, reach=3) + words.sums(words.values == placeholder)
+    return np.minimum(slips, MOST_STRANDED)
 
 
 class Translationese:

@@ -54,7 +54,7 @@ def _anchors(phrase_words: int, batch: pa.Table) -> tuple[Ragged, np.ndarray]:
 
 def _held(phrase_words: int, index: HashIndex, batch: pa.Table) -> Ragged:
     phrases = hashing.ngrams(hashing.bare_words(as_texts(batch["text"])), phrase_words, pad=True)
-    numbers = index.find(phrases.values)
-    found = np.flatnonzero(numbers >= 0)
-    pairs = np.unique((np.searchsorted(phrases.bounds, found, "right") - 1) << 32 | numbers[found])
+    places, numbers = index.known(phrases.values)
+    pairs = np.sort(phrases.owners[places] << 32 | numbers)
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
     return Ragged((pairs & 0xFFFFFFFF).astype(np.int32), np.searchsorted(pairs >> 32, np.arange(len(batch) + 1)))

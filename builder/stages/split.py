@@ -66,8 +66,7 @@ def _mostly_in_train(is_train: np.ndarray, corpus: Corpus, runner: Runner) -> np
 
 
 def _found(index: HashIndex, batch: pa.Table) -> np.ndarray:
-    numbers = index.find(phrases_of(batch).values)
-    return numbers[numbers >= 0]
+    return index.known(phrases_of(batch).values)[1]
 
 
 def _numbered(index: HashIndex, batch: pa.Table) -> list[Ragged]:
