@@ -8,6 +8,7 @@ from .block_list import BlockList
 from .cleaning.edits import check_rules
 from .columns import COLUMNS
 from .errors import SomaliWebError
+from .in_memory import clean
 from .ingest import Ingested, documents_of, ingest, ingest_excluded, require_kept_columns
 from .pipeline import PipelineRun, run_stages
 from .recipe import Recipe
@@ -19,6 +20,7 @@ from .store import Store, code_digest, digest, file_digest
 from .workers import Workers
 
 SEED_SOURCE, FLORES = "wikipedia-so", "flores200"
+SAMPLE = Path(__file__).with_name("sample")
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,7 @@ class Plan:
         dialect_model = dialect.model_file(recipe.language.dialect_model) if recipe.language.dialect_model else None
         for source in self.all_sources:
             source.fingerprint()  # every download fails or succeeds before the long work starts
+        workers.warm_up = _warm_up
         inputs = [ingest(source, "source", store, workers) for source in self.sources]
         require_kept_columns(inputs)
         seed = self._ingest_seed(inputs, store)
@@ -111,3 +114,8 @@ class Plan:
         if not (seed := self.quality_seed):
             return []
         return [item for item in inputs if item.source is seed] or [ingest(seed, "seed", store)]
+
+
+def _warm_up() -> None:
+    """Kernels, tables and patterns take most of a second to load."""
+    list(clean((SAMPLE / "crawl.txt").read_text("utf-8").split("\n\n")))

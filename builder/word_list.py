@@ -15,7 +15,7 @@ FILE = Path(__file__).with_name("word_list.txt")  # written by benchmarks.word_l
 LONG_GAP = 8  # unlisted words in a row, which is rare in Somali
 
 
-class Tally(NamedTuple):
+class WordCounts(NamedTuple):
     """Counts of words, for each text."""
 
     words: np.ndarray
@@ -23,9 +23,9 @@ class Tally(NamedTuple):
     in_long_gaps: np.ndarray
 
 
-def tally(texts: Texts) -> Tally:
+def tally(texts: Texts) -> WordCounts:
     words = hashing.bare_words(texts)
-    return Tally(words.lengths, *count_known_and_gaps(words, _listed(), LONG_GAP))
+    return WordCounts(words.lengths, *count_known_and_gaps(words, _listed(), LONG_GAP))
 
 
 @cache

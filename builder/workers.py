@@ -32,6 +32,7 @@ class Workers:
         self.cluster = Cluster(scheduler) if scheduler else None
         self.executor: Executor | None = self.cluster.executor if self.cluster else None
         self.count = self.cluster.threads() if self.cluster else count or _cores()
+        self.warm_up: Callable[[], object] = lambda: None  # loads, just before a local pool forks, what all will need
 
     def __enter__(self) -> Self:
         return self
@@ -49,7 +50,9 @@ class Workers:
         if not self.cluster and (self.count == 1 or len(first) < LEAST_ITEMS):
             yield from map(task, items)
             return
-        self.executor = self.executor or local_pool(self.count)
+        if not self.executor:
+            self.warm_up()
+            self.executor = local_pool(self.count)
         waiting: deque[Future] = deque()
         with tempfile.TemporaryDirectory(dir=shared, ignore_cleanup_errors=True) as folder:
             parcel = Path(folder).absolute() / "task"

@@ -37,8 +37,9 @@ class KeptTokenizer:
     @property
     def stays_within_words(self) -> bool:
         """Known only of the kinds that we train."""
-        only_special = all(token.special for token in self.tokenizer.get_added_tokens_decoder().values())
-        return only_special and _splitting(self.tokenizer) in [_splitting(untrained(way)) for way in ("somali", "gpt2")]
+        added = self.tokenizer.get_added_tokens_decoder().values()
+        crosses = any(" " in token.content or token.lstrip or token.rstrip for token in added if not token.special)
+        return not crosses and _splitting(self.tokenizer) in [_splitting(untrained(way)) for way in ("somali", "gpt2")]
 
 
 def _splitting(tokenizer: Tokenizer) -> list[Any]:

@@ -131,7 +131,7 @@ def test_counts(seen, asked, at_least):
 @given(st.lists(st.lists(st.integers(1, 30))), st.dictionaries(st.integers(1, 30), st.integers(-9, 9)))
 def test_weigh_distinct(documents, weights):
     items = Ragged(hashes(chain(*documents)), np.cumsum([0, *map(len, documents)]))
-    ranks = sets.Counts.of(hashes(weights), np.arange(len(weights)) + 1)
+    ranks = sets.Counts(sets.Tally(hashes(weights), np.arange(len(weights)) + 1))
     sums = sets.weigh_distinct(items, ranks, np.array([0, *weights.values()]))
     assert sums.tolist() == [plain.weigh_distinct(document, weights) for document in documents]
 

@@ -15,7 +15,7 @@ from somaliweb.builder.identifiers import identify_quickly, identify_with_cld2
 from somaliweb.builder.kernels import hashing, plain
 from somaliweb.builder.kernels.texts import as_texts
 from somaliweb.builder.recipe import load_recipe
-from somaliweb.builder.signals.fluency import Fluency
+from somaliweb.builder.signals.fluency import Fluency, WordModel, calibrate, count_words_and_pairs
 from somaliweb.builder.signals.seed_model import SeedModel
 from somaliweb.builder.signals.signal import Pages
 from somaliweb.builder.signals.signals import SIGNALS
@@ -127,7 +127,9 @@ def test_one_stanza_over_and_over_is_no_song():
 def passes(data):
     articles = as_texts([text for text in read(data, "somali/wikipedia.parquet") if len(text.split()) >= 200])
     somali = articles.filter([guess.somali >= 0.9 for guess in identify_quickly(articles)])
-    seed, limits = SeedModel(0, None, Fluency.calibrate(hashing.bare_words(somali), 0)), load_recipe().quality
+    words = hashing.bare_words(somali)
+    seed = SeedModel(0, None, Fluency(WordModel(*count_words_and_pairs(words)), calibrate(words, 0)))
+    limits = load_recipe().quality
     signals = [signal for signal in SIGNALS if signal.name in ("vocabulary", "word_order")]
 
     def judge(texts):

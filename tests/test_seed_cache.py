@@ -39,6 +39,7 @@ def test_other_text_settings_or_code_are_studied_again(learn, tmp_path, monkeypa
     assert learn(write_jsonl(tmp_path / "other.jsonl", ARTICLES[1:]))[1]
     assert learn(changes={"normalize.cut_tables": False})[1]
     assert learn(changes={"quality.seed_min_words": 3})[1]
+    assert learn(changes={"seed": 1})[1]
     monkeypatch.setattr(seed_model, "code_digest", lambda: "other")
     assert learn()[1]
     assert len(list((cache_folder() / "seeds").iterdir())) == user_cache.MOST_KEPT

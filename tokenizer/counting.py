@@ -1,19 +1,21 @@
 """Exact token counts."""
 
 from collections.abc import Iterator, Sequence
-from itertools import repeat
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from tokenizers import Encoding, Tokenizer
 
 from ..builder.corpus import Columns, Corpus, Runner
-from ..builder.kernels.texts import Ragged, as_texts
+from ..builder.kernels import hashing
+from ..builder.kernels.characters import SPACE
+from ..builder.kernels.sets import Counts, Tally
+from ..builder.kernels.texts import Texts, as_texts, from_utf8, utf8
 from .files import load
 
-MOST_REMEMBERED = 1_500_000
+MOST_REMEMBERED = 1_300_000
+NOTHING = Tally(np.zeros(0, np.uint64), np.zeros(0, np.int64))
 
 
 def encodings(tokenizer: Tokenizer, texts: Sequence[str]) -> Iterator[Encoding]:
@@ -41,7 +43,7 @@ class _Counter:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.tokenizer = load(path)
-        self.remembered: dict[str, int] = {}
+        self.known = NOTHING  # the tokens of each word so far
 
     def __reduce__(self) -> tuple:
         return _Counter, (self.path,)  # a pickled tokenizer forgets that special tokens are text
@@ -50,16 +52,25 @@ class _Counter:
         return {"tokens": lengths(self.tokenizer, batch["text"].to_pylist())}
 
     def by_word(self, batch: pa.Table) -> np.ndarray:
-        split = pc.split_pattern(as_texts(batch["text"]), " ")
-        words = split.flatten().dictionary_encode()
-        distinct = words.dictionary.to_pylist()
-        if len(self.remembered) > MOST_REMEMBERED:
-            self.remembered.clear()
-        counts = np.fromiter(map(self.remembered.get, distinct, repeat(0)), np.int64, len(distinct))
-        new = [distinct[at] for at in np.flatnonzero(counts == 0)]
-        counts[counts == 0] = found = lengths(self.tokenizer, [" " + word for word in new])
-        self.remembered.update(zip(new, found.tolist()))
-        per_word = counts[words.indices.to_numpy()]
-        bounds = split.offsets.to_numpy()
-        per_word[bounds[:-1]] = lengths(self.tokenizer, words.take(bounds[:-1]).to_pylist())  # no space before these
-        return Ragged(per_word, bounds).sums(per_word).astype(np.int64)
+        words, firsts = _words(as_texts(batch["text"]))
+        hashes = hashing.whole(words)
+        if len(self.known.keys) > MOST_REMEMBERED:
+            self.known = NOTHING
+        counts = Counts(self.known)[hashes]
+        unknown = np.flatnonzero(counts == 0)
+        new = pa.array(hashes[unknown]).dictionary_encode()
+        numbers, examples = new.indices.to_numpy(), np.empty(len(new.dictionary), np.int64)
+        examples[numbers] = unknown
+        found = lengths(self.tokenizer, words.take(examples).to_pylist())
+        counts[unknown] = found[numbers]
+        self.known = Tally(np.append(self.known.keys, hashes[examples]), np.append(self.known.counts, found))
+        return np.diff(np.append(0, np.cumsum(counts))[firsts])
+
+
+def _words(texts: Texts) -> tuple[Texts, np.ndarray]:
+    """The texts cut before each space, and the number of each text's first word."""
+    data, bounds = utf8(texts)
+    is_start = np.append(data == SPACE, True)
+    is_start[bounds] = True
+    starts = np.flatnonzero(is_start)
+    return from_utf8(data, starts), starts.searchsorted(bounds)

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 import rustbpe
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from ..builder.kernels.patterns import matching
+from ..builder.kernels.patterns import matching_in_bulk
 from ..builder.kernels.texts import as_texts, rewrite
 from .splitting import OTHER_APOSTROPHE, WORDS
 
@@ -23,7 +23,7 @@ def learn_quickly(tokenizer: Tokenizer, batches: Iterable[list[str]], specials: 
     texts = (text for batch in batches for text in _prepared(tokenizer, batch))
     trainer.train_from_iterator(texts, max(vocab_size - len(specials), 256), buffer_size=1000, pattern=UNBOUNDED_WORDS)
     spelling = _byte_spelling()
-    ranks = {"".join(spelling[byte] for byte in token): rank for token, rank in trainer.get_mergeable_ranks()}
+    ranks = {token.decode("latin-1").translate(spelling): rank for token, rank in trainer.get_mergeable_ranks()}
     merged = [token for token in ranks if len(token) > 1]
     vocab = {token: number for number, token in enumerate([*specials, *sorted(spelling.values()), *merged])}
     tokenizer.model = models.BPE(vocab, [_last_merge(token, ranks) for token in merged])
@@ -32,7 +32,7 @@ def learn_quickly(tokenizer: Tokenizer, batches: Iterable[list[str]], specials: 
 
 def _prepared(tokenizer: Tokenizer, batch: list[str]) -> list[str]:
     texts = as_texts(batch)
-    texts, _ = rewrite(texts, matching(texts, OTHER_APOSTROPHE), tokenizer.normalizer.normalize_str)
+    texts, _ = rewrite(texts, matching_in_bulk(texts, *OTHER_APOSTROPHE[1:-1]), tokenizer.normalizer.normalize_str)
     return pc.replace_substring_regex(texts, LONG_RUN, "\\0\n").to_pylist()
 
 
@@ -44,9 +44,14 @@ def _byte_spelling() -> dict[int, str]:
 
 def _last_merge(token: str, ranks: Mapping[str, int]) -> tuple[str, str]:
     """rustbpe gives only the tokens. Merging a token's bytes by rank ends with the pair that made it."""
-    parts = list(token)
+    parts, never = list(token), len(ranks)
+    pair_ranks = [ranks.get(left + right, never) for left, right in pairwise(parts)]
     while len(parts) > 2:
-        pair_ranks = [ranks.get(left + right, len(ranks)) for left, right in pairwise(parts)]
         at = pair_ranks.index(min(pair_ranks))
-        parts[at : at + 2] = [parts[at] + parts[at + 1]]
+        parts[at] += parts.pop(at + 1)
+        del pair_ranks[at]
+        if at:
+            pair_ranks[at - 1] = ranks.get(parts[at - 1] + parts[at], never)
+        if at < len(pair_ranks):
+            pair_ranks[at] = ranks.get(parts[at] + parts[at + 1], never)
     return parts[0], parts[1]

@@ -28,6 +28,11 @@ def bare_words(texts: Texts) -> Ragged:
     return Ragged(*_split(*utf8(texts), *_bare_word_codes()))
 
 
+def whole(texts: Texts) -> np.ndarray:
+    """A hash of each text as it stands. None may be empty."""
+    return _split(*utf8(texts), *_literal_codes())[0]
+
+
 def ngrams(items: Ragged, n: int, pad: bool = False) -> Ragged:
     """An odd hash for each n neighbours. With `pad`, a shorter list that is not empty gives one for all it has."""
     return Ragged(*_ngrams(*items, n, pad))
@@ -45,9 +50,14 @@ def _bare_word_codes() -> Codes:
     return _codes(np.where(is_letter, lowering_table(), SPACE), silent=APOSTROPHES)
 
 
-def _codes(meanings: np.ndarray, silent: str = "") -> Codes:
+@cache
+def _literal_codes() -> Codes:
+    return _codes(np.arange(TABLE_SIZE), separator=-1)
+
+
+def _codes(meanings: np.ndarray, silent: str = "", separator: int = SPACE) -> Codes:
     codes = np.random.RandomState(0).randint(2**64, size=TABLE_SIZE, dtype=np.uint64)[meanings] | ONE
-    codes[meanings == SPACE] = ZERO
+    codes[meanings == separator] = ZERO
     codes[list(map(ord, silent))] = SILENT
     return np.concatenate([codes[:0x80], np.full(0x40, SILENT), np.full(0x40, NOT_ASCII)]), codes
 

@@ -1,9 +1,12 @@
 """Sets of hashes, in open-addressed tables where 0 marks a free slot, and the 5-gram coverage built on them."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from .compiling import inlined, kernel
 from .hashing import ONE, WEIGHTS, ZERO
+from .masks import marked
 from .memory import prefetch
 from .texts import Ragged, Texts, decode, utf8
 
@@ -14,33 +17,27 @@ KEY_MASK, MOST_COUNT = (ONE << KEY_BITS) - ONE, (1 << 24) - 1
 LOOK_AHEAD = 128  # look-ups that pass while a slot arrives from memory
 
 
+class Tally(NamedTuple):
+    keys: np.ndarray  # distinct odd hashes
+    counts: np.ndarray
+
+
 class Counts:
     """How often each odd hash was seen: `Counts(seen)[hashes]` is an array of counts, with 0 for a stranger."""
 
-    def __init__(self, seen: np.ndarray, at_least: int = 1) -> None:
-        self._hold(*tally(seen, at_least))
-
-    @classmethod
-    def of(cls, keys: np.ndarray, counts: np.ndarray) -> "Counts":
-        """From distinct hashes that are already counted."""
-        table = cls.__new__(cls)
-        table._hold(keys, counts.astype(np.uint32))
-        return table
-
-    def _hold(self, keys: np.ndarray, counts: np.ndarray) -> None:
+    def __init__(self, seen: np.ndarray | Tally, at_least: int = 1) -> None:
+        keys, counts = seen if isinstance(seen, Tally) else tally(seen, at_least)
         self.distinct = len(keys)
         size = 1 << max(3 * len(keys), min(16 * len(keys), 1 << 20)).bit_length()  # sparse, so that few collide
         self.slots = np.zeros(size, np.uint64)  # numpy asks for huge pages
-        for group in (counts >= 100, (counts < 100) & (counts >= 5), counts < 5):  # the commonest get their first slot
-            _fill(self.slots, keys[group], counts[group])
+        _fill(self.slots, keys, counts.astype(np.uint32, copy=False))
 
     def __getitem__(self, hashes: np.ndarray) -> np.ndarray:
         return _look_up(self.slots, hashes if hashes.flags.carray else hashes.copy())
 
 
-def tally(seen: np.ndarray, at_least: int = 1) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct hashes in order, and how often each was seen."""
-    return _runs(np.sort(seen), at_least)
+def tally(seen: np.ndarray, at_least: int = 1) -> Tally:
+    return Tally(*_runs(np.sort(seen), at_least))
 
 
 def distinct(items: Ragged) -> Ragged:
@@ -121,8 +118,9 @@ def _runs(ordered: np.ndarray, at_least: int) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel
 def _fill(slots: np.ndarray, keys: np.ndarray, counts: np.ndarray) -> None:
-    for at in range(len(keys)):
-        slots[_slot(slots, keys[at])] = np.uint64(counts[at]) << KEY_BITS | keys[at] & KEY_MASK
+    for least, most in ((100, MOST_COUNT), (5, 99), (0, 4)):  # so that the commonest get their first slot
+        for at in marked((counts >= least) & (counts <= most)):
+            slots[_slot(slots, keys[at])] = np.uint64(counts[at]) << KEY_BITS | keys[at] & KEY_MASK
 
 
 @kernel

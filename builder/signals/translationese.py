@@ -9,7 +9,7 @@ import numpy as np
 
 from ..kernels import hashing
 from ..kernels.gaps import count_stranded
-from ..kernels.sets import Counts, weigh_distinct
+from ..kernels.sets import Counts, Tally, weigh_distinct
 from ..kernels.texts import Ragged, as_texts
 
 TABLE = Path(__file__).with_name("translationese.tsv")  # `python -m benchmarks.translation DATA` rebuilds it
@@ -56,7 +56,7 @@ class Translationese:
         self.bias, self.stranded_weight = weights[BIAS], weights[STRANDED]
         phrases = {phrase: weight for phrase, weight in weights.items() if phrase not in (BIAS, STRANDED)}
         # `Counts` is the quick table, so it holds each phrase's number. A stranger has 0.
-        self.numbers = Counts.of(listed(phrases), np.arange(len(phrases)) + 1)
+        self.numbers = Counts(Tally(listed(phrases), np.arange(len(phrases)) + 1))
         self.weights = np.array([0, *phrases.values()])
 
     def logits(self, words: Ragged) -> np.ndarray:

@@ -11,7 +11,6 @@ from ..reading.records import format_of
 from .catalogue import SourceSettings
 from .download import HUB, download, explained, fetch_text, file_name
 from .files import Files
-from .hub import hub_files
 from .network import shown
 
 REVISION = r"@(?:refs/(?:convert|pr)/)?[^/]+"
@@ -34,6 +33,8 @@ def fetch(name: str, location: str, settings: SourceSettings) -> Files:
     is_list = file_name(shown(location)).endswith(".map")
     with explained(shown(location), way_out):
         if location.startswith(HUB):
+            from .hub import hub_files  # slow to import
+
             return hub_files(name, location, settings)
         urls = [urljoin(location, line) for line in download(location).read_text().split()] if is_list else [location]
     published, notices = cache(partial(_published_md5s, location)), []
