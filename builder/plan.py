@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
 from .block_list import BlockList
 from .cleaning.edits import check_rules
 from .columns import COLUMNS
+from .corpus import Corpus
 from .errors import SomaliWebError
 from .in_memory import clean
 from .ingest import Ingested, documents_of, ingest, ingest_excluded, require_kept_columns
 from .pipeline import PipelineRun, run_stages
 from .recipe import Recipe
+from .signals.seed_model import Seed
 from .sources.download import is_remote
 from .sources.source import Source, resolve, resolve_all
 from .stages import dialect
-from .stages.stages import SIX_STAGES, make_stages, with_blocking
+from .stages.stages import NO_SEED, SIX_STAGES, make_stages, with_blocking
 from .store import Store, code_digest, digest, file_digest
 from .workers import Workers
 
@@ -100,20 +103,28 @@ class Plan:
         workers.warm_up = _warm_up
         inputs = [ingest(source, "source", store, workers) for source in self.sources]
         require_kept_columns(inputs)
-        seed = self._ingest_seed(inputs, store)
+        seed = self._seed(inputs, store)
         exclude = ingest_excluded(self.exclude, store)
         stages = make_stages(recipe, seed, exclude, dialect_model)
         names = list(SIX_STAGES[: SIX_STAGES.index(self.until or SIX_STAGES[-1]) + 1])
-        if seed:
+        if self.quality_seed:
             names.insert(names.index("near_dedup"), "signals")
         chosen = with_blocking([stages[name] for name in names], recipe, self.block.match(documents_of(inputs)))
         store.keep_only([*store.log, *SIX_STAGES, "signals", "tokenizer", *(stage.name for stage in chosen)])
         return run_stages(inputs, chosen, store, workers)
 
-    def _ingest_seed(self, inputs: Sequence[Ingested], store: Store) -> list[Ingested]:
-        if not (seed := self.quality_seed):
-            return []
-        return [item for item in inputs if item.source is seed] or [ingest(seed, "seed", store)]
+    def _seed(self, inputs: Sequence[Ingested], store: Store) -> Seed:
+        if not (source := self.quality_seed):
+            return NO_SEED
+
+        @cache
+        def read() -> Corpus:
+            return documents_of([item for item in inputs if item.source is source] or [ingest(source, "seed", store)])
+
+        seed = Seed(source.fingerprint(), read)
+        if not seed.is_studied(self.recipe):
+            read()  # a bad file fails before the long work
+        return seed
 
 
 def _warm_up() -> None:

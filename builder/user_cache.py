@@ -1,5 +1,6 @@
 """Arrays that later builds can use again, whatever their output folder. Losing them costs only time."""
 
+import os
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,18 +12,27 @@ from .sources.download import cache_folder
 
 Arrays = dict[str, np.ndarray]
 MOST_KEPT = 4  # of each kind
+LEAST_BYTES = 2_000_000  # less is quick to make again
 
 
 def remembered(kind: str, key: str, make: Callable[[], Arrays]) -> Arrays:
     """What `make` gave for this key, now or in an earlier build. The key must cover the content and the code."""
-    file = cache_folder() / kind / f"{key}.npz"
     # zipfile checks each array's CRC, and has many errors for a damaged file.
-    with suppress(Exception), file.open("rb") as stream:
+    with suppress(Exception), _file(kind, key).open("rb") as stream:
         return dict(np.load(stream))
     arrays = make()
-    with suppress(OSError):  # the folder may be read-only, or the disk full
-        _keep(arrays, file)
+    if sum(array.nbytes for array in arrays.values()) >= LEAST_BYTES:
+        with suppress(OSError):  # the folder may be read-only, or the disk full
+            _keep(arrays, _file(kind, key))
     return arrays
+
+
+def is_remembered(kind: str, key: str) -> bool:
+    return os.path.exists(_file(kind, key))  # noqa: PTH110  # `Path.exists` raises where a folder is not ours to read
+
+
+def _file(kind: str, key: str) -> Path:
+    return cache_folder() / kind / f"{key}.npz"
 
 
 def _keep(arrays: Arrays, file: Path) -> None:

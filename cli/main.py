@@ -41,7 +41,7 @@ def main() -> None:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own returns pages, and clears them again
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # as stderr is: a terminal's code page may lack a letter
-    gc.set_threshold(100_000)  # imports and readers make many objects and few cycles
+    gc.set_threshold(1_000_000)  # imports and readers make many objects and few cycles
     try:
         app()
     except SomaliWebError as error:

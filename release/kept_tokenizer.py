@@ -8,6 +8,7 @@ from tokenizers import Tokenizer
 
 from ..builder.cleaning.special_tokens import SPECIAL_TOKENS
 from ..builder.errors import SomaliWebError
+from ..builder.masking.contacts import PLACEHOLDERS
 from ..builder.store import file_digest
 from ..tokenizer import files
 from ..tokenizer.splitting import untrained
@@ -37,9 +38,9 @@ class KeptTokenizer:
     @property
     def stays_within_words(self) -> bool:
         """Known only of the kinds that we train."""
-        added = self.tokenizer.get_added_tokens_decoder().values()
-        crosses = any(" " in token.content or token.lstrip or token.rstrip for token in added if not token.special)
-        return not crosses and _splitting(self.tokenizer) in [_splitting(untrained(way)) for way in ("somali", "gpt2")]
+        added = [token for token in self.tokenizer.get_added_tokens_decoder().values() if not token.special]
+        are_ours = all(token.content in PLACEHOLDERS and not token.lstrip and not token.rstrip for token in added)
+        return are_ours and _splitting(self.tokenizer) in [_splitting(untrained(way)) for way in ("somali", "gpt2")]
 
 
 def _splitting(tokenizer: Tokenizer) -> list[Any]:

@@ -1,7 +1,7 @@
 """What is learned from a quality seed is kept for later builds, and never changes a result."""
 
 import pytest
-from helpers import ARTICLES, SEED, SMALL, write_jsonl
+from helpers import ARTICLES, SEED, SMALL, build, manifest, write_jsonl
 
 from somaliweb.builder import user_cache
 from somaliweb.builder.corpus import Runner
@@ -17,12 +17,13 @@ from somaliweb.builder.store import Store
 def learn(tmp_path, monkeypatch):
     """Gives all that the model holds, and whether the seed had to be studied."""
     study, studied = seed_model._study, []
-    monkeypatch.setattr(seed_model, "LEAST_REMEMBERED_BYTES", 1)
+    monkeypatch.setattr(user_cache, "LEAST_BYTES", 1)
     monkeypatch.setattr(seed_model, "_study", lambda *arguments: studied.append(1) or study(*arguments))
 
     def learn(path=SEED, changes=None):
         studied.clear()
-        seed = documents_of([ingest(resolve(str(path)), "seed", Store(tmp_path / "work"))])
+        source = resolve(str(path))
+        seed = seed_model.Seed(source.fingerprint(), lambda: documents_of([ingest(source, "seed", Store(tmp_path))]))
         model = seed_model.SeedModel.learn(seed, load_recipe("default", SMALL | (changes or {})), Runner(tmp_path))
         return (model.stats(), model.grams.slots.tobytes(), model.fluency.model.pairs.slots.tobytes()), bool(studied)
 
@@ -61,3 +62,11 @@ def test_a_cache_that_cannot_be_written_is_done_without(learn, tmp_path, monkeyp
     (tmp_path / "file").touch()
     monkeypatch.setenv("SOMALIWEB_CACHE", str(tmp_path / "file" / "cache"))
     assert learn() == (model, True)
+
+
+def test_a_later_build_does_not_read_the_seed_and_releases_the_same(tmp_path, monkeypatch):
+    monkeypatch.setattr(user_cache, "LEAST_BYTES", 1)
+    source = write_jsonl(tmp_path / "a.jsonl", ARTICLES)
+    first, later = build(tmp_path / "first", source), build(tmp_path / "later", source)
+    assert (first / "work" / "seed.seed").exists() and not (later / "work" / "seed.seed").exists()
+    assert manifest(first) == manifest(later)

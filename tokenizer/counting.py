@@ -1,19 +1,23 @@
 """Exact token counts."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from tokenizers import Encoding, Tokenizer
 
 from ..builder.corpus import Columns, Corpus, Runner
 from ..builder.kernels import hashing
 from ..builder.kernels.characters import SPACE
 from ..builder.kernels.sets import Counts, Tally
-from ..builder.kernels.texts import Texts, as_texts, from_utf8, utf8
+from ..builder.kernels.texts import Ragged, Texts, as_texts, from_utf8, utf8
 from .files import load
 
+JOINED_WORDS = 200
 MOST_REMEMBERED = 1_300_000
 NOTHING = Tally(np.zeros(0, np.uint64), np.zeros(0, np.int64))
 
@@ -61,10 +65,25 @@ class _Counter:
         new = pa.array(hashes[unknown]).dictionary_encode()
         numbers, examples = new.indices.to_numpy(), np.empty(len(new.dictionary), np.int64)
         examples[numbers] = unknown
-        found = lengths(self.tokenizer, words.take(examples).to_pylist())
+        found = self._of_words(words.take(examples))
         counts[unknown] = found[numbers]
         self.known = Tally(np.append(self.known.keys, hashes[examples]), np.append(self.known.counts, found))
-        return np.diff(np.append(0, np.cumsum(counts))[firsts])
+        return Ragged(counts, firsts).sums(counts).astype(np.int64)
+
+    def _of_words(self, words: Texts) -> np.ndarray:
+        """Many words are encoded as one text, in half the time, and told apart by the tokens that open with a space."""
+        is_joined = pc.match_substring_regex(words, "^ [^<]*$").to_numpy(zero_copy_only=False)
+        spaced = words.filter(is_joined).to_pylist()
+        joined = ["".join(spaced[start : start + JOINED_WORDS]) for start in range(0, len(spaced), JOINED_WORDS)]
+        ids = np.fromiter(chain.from_iterable(text.ids for text in encodings(self.tokenizer, joined)), np.int64)
+        counts = np.empty(len(words), np.int64)
+        counts[is_joined] = np.diff(np.flatnonzero(np.isin(ids, self.opening_ids)), append=len(ids))
+        counts[~is_joined] = lengths(self.tokenizer, words.filter(~is_joined).to_pylist())
+        return counts
+
+    @cached_property
+    def opening_ids(self) -> list[int]:
+        return [number for token, number in self.tokenizer.get_vocab().items() if token.startswith("Ġ")]
 
 
 def _words(texts: Texts) -> tuple[Texts, np.ndarray]:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import partial
 from itertools import pairwise
 
-import pyarrow.compute as pc
 import rustbpe
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from ..builder.kernels.patterns import matching_in_bulk
+from ..builder.kernels.patterns import matching, matching_in_bulk
 from ..builder.kernels.texts import as_texts, rewrite
 from .splitting import OTHER_APOSTROPHE, WORDS
 
@@ -33,7 +33,7 @@ def learn_quickly(tokenizer: Tokenizer, batches: Iterable[list[str]], specials: 
 def _prepared(tokenizer: Tokenizer, batch: list[str]) -> list[str]:
     texts = as_texts(batch)
     texts, _ = rewrite(texts, matching_in_bulk(texts, *OTHER_APOSTROPHE[1:-1]), tokenizer.normalizer.normalize_str)
-    return pc.replace_substring_regex(texts, LONG_RUN, "\\0\n").to_pylist()
+    return rewrite(texts, matching(texts, LONG_RUN), partial(re.sub, LONG_RUN, "\\g<0>\n"))[0].to_pylist()
 
 
 def _byte_spelling() -> dict[int, str]:

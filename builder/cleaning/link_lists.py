@@ -18,7 +18,7 @@ BULLET = re.compile(r"[-–•*·]|\d+ ?[-.)] ?\D|\d[\d/.]* [a-z]")  # or a reci
 
 
 def _is_name(line: str) -> bool:
-    return not BULLET.match(line) and line[-1] not in ".,!?;" and not any(word.islower() for word in line.split()[:2])
+    return not (line[-1] in ".,!?;" or any(map(str.islower, line.split()[:2])) or BULLET.match(line))
 
 
 def _unless_written(run: re.Match[str]) -> str:
@@ -32,7 +32,7 @@ def _unless_written(run: re.Match[str]) -> str:
     is_navigation = (
         len(listed) >= (LEAST_LINES_INTRODUCED if is_introduced else LEAST_LINES)
         and len(names) >= LEAST_SHARE_OF_NAMES * len(listed)
-        and sum(len(line.split()) for line in listed) <= MOST_MEAN_WORDS * len(listed)
+        and len(" ".join(listed).split()) <= MOST_MEAN_WORDS * len(listed)
     )
     return "\n".join(["", *lines[:first], *lines[end:]]) if is_navigation else run[0]
 

@@ -24,6 +24,8 @@ TYPOGRAPHY = (
     fixes.remove_terminal_escapes,
     fixes.remove_control_chars,
 )
+ODD_POINTS = [*chardata.CONTROL_CHARS, *chardata.LIGATURES, *chardata.WIDTH_MAP, *map(ord, "\r\x85\u2028\u2029")]
+ODD_TYPE = re.compile(f"[{''.join(map(chr, ODD_POINTS))}]")  # all else that TYPOGRAPHY changes is a curly quote
 MAY_COMPOSE = r"\p{M}\u1100-\u11ff\p{NFC_QC=N}"  # marks, Hangul letters, and what NFC replaces
 MOST_PASSES = 12
 NESTED_AMPERSAND = re.compile("&(?:amp;){8,}")
@@ -85,9 +87,9 @@ def _fix(text: str, entities: bool) -> tuple[str, bool]:
         unescaped = fixes.unescape_html(NESTED_AMPERSAND.sub("&amp;", text)) if entities else text
         fixed = fixes.fix_c1_controls(ftfy.fix_encoding_and_explain(unescaped).text)
         was_mojibake |= fixed != unescaped
-        if _is_plain(straight := fixes.uncurl_quotes(fixed)):  # as most lines are by now
-            return straight, was_mojibake
-        for fix in TYPOGRAPHY:
+        if _is_plain(fixed := fixes.uncurl_quotes(fixed)):  # as most lines are by now
+            return fixed, was_mojibake
+        for fix in TYPOGRAPHY if ODD_TYPE.search(fixed) else ():
             fixed = fix(fixed)
         if (fixed := compose(fixed)) == text:
             break
@@ -99,11 +101,11 @@ def _fix(text: str, entities: bool) -> tuple[str, bool]:
 def _suspicion_table() -> np.ndarray:
     """Every sign of mojibake that ftfy knows has two of its odd characters side by side, or one of `ÃÂŒœ` or C1."""
     table = np.full(TABLE_SIZE, HARMLESS)
-    odd = points_of(f"[{''.join(badness.MOJIBAKE_CATEGORIES.values())}]")
+    odd = map(ord, characters.characters_in("".join(badness.MOJIBAKE_CATEGORIES.values())))
     table[[*odd, *map(ord, badness.BADNESS_RE.pattern)]] = SUSPECT_IN_PAIRS
     table[:0x80] = HARMLESS
-    table[[*chardata.CONTROL_CHARS, *chardata.LIGATURES, *chardata.WIDTH_MAP]] = SUSPECT
-    table[points_of(f"[ÃÂŒœ\x80-\x9f\r\u2028\u2029{MAY_COMPOSE}]")] = SUSPECT
+    table[ODD_POINTS] = SUSPECT
+    table[points_of(f"[ÃÂŒœ\x80-\x9f{MAY_COMPOSE}]")] = SUSPECT
     return table
 
 

@@ -7,7 +7,7 @@ from .substitutions import IN_BRACES, Swap, Swaps
 
 LEAST_WORDS_OF_PROSE = 12
 LEAST_WORDS_OF_SENTENCE = 6  # with a full stop
-CELL_EDGE = re.compile(r"(?<!\S)(?:\||!!)++|\|\|++|\*\*:|\n[-|!]")
+CELL_EDGE = re.compile(r"\|(?<!\S.)(?:\||!!)*+|!!(?<!\S..)(?:\||!!)*+|\|\|++|\*\*:|\n[-|!]")
 
 
 def _is_prose(cell: str) -> bool:
@@ -19,8 +19,8 @@ def _is_prose(cell: str) -> bool:
 
 def _prose_of(table: re.Match[str]) -> str:
     """Once each, since a cell that spans columns is printed for every one."""
-    cells = dict.fromkeys(cell.strip() for cell in CELL_EDGE.split(table[0]))
-    return "".join(f"\n{cell}" for cell in cells if _is_prose(cell))
+    cells = dict.fromkeys(map(str.strip, CELL_EDGE.split(table[0])))
+    return "".join(f"\n{cell}" for cell in cells if len(cell) > LEAST_WORDS_OF_SENTENCE and _is_prose(cell))
 
 
 SWAPS = Swaps(

@@ -9,7 +9,7 @@ import regex
 from ftfy import fixes
 
 from ..kernels import characters, plain
-from ..kernels.characters import LINE_BREAKS, NEWLINE, SPACE, TABLE_SIZE, points_of
+from ..kernels.characters import LINE_BREAKS, NEWLINE, SPACE, TABLE_SIZE
 from ..kernels.texts import Texts
 
 CURLY_QUOTES = "\u02bc\u2018\u2019\u201a\u201b\u201c\u201d\u201e\u201f"
@@ -62,7 +62,7 @@ def without_ranges(text: str, ranges: Iterable[tuple[int, int]]) -> str:
 @cache
 def _tidying_table() -> np.ndarray:
     table = np.arange(TABLE_SIZE)
-    table[points_of(r"[\s\x1f]")] = SPACE
+    table[characters.lowering_table() == SPACE] = SPACE
     table[list(map(ord, LINE_BREAKS))] = NEWLINE
     table[list(map(ord, CURLY_QUOTES))] = list(map(ord, fixes.uncurl_quotes(CURLY_QUOTES)))
     return table

@@ -23,8 +23,8 @@ def table_characters() -> str:
 
 
 def points_of(pattern: str) -> list[int]:
-    """The places in a table of the characters that a pattern matches. Far quicker than a call for each."""
-    return [found.start() for found in regex.finditer(pattern, table_characters())]
+    """The places in a table of the characters that a class matches. Far quicker than a call for each."""
+    return [point for found in regex.finditer(f"{pattern}+", table_characters()) for point in range(*found.span())]
 
 
 @cache

@@ -1,11 +1,12 @@
 """What is learned from the quality seed, the good Somali that documents are compared with."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import xxhash
 
 from ..cleaning.edits import edit_texts
 from ..corpus import Corpus, Runner
@@ -13,17 +14,31 @@ from ..errors import SomaliWebError
 from ..identifiers import identify_quickly
 from ..kernels import hashing
 from ..kernels.sets import Counts, Tally, character_grams, tally
-from ..kernels.texts import Texts, as_texts, utf8
+from ..kernels.texts import Texts, as_texts
 from ..recipe import Recipe
 from ..store import code_digest, digest
-from ..user_cache import Arrays, remembered
+from ..user_cache import Arrays, is_remembered, remembered
 from .fluency import Fluency, Scales, WordModel, calibrate, count_words_and_pairs
 
 MOST_BYTES = 50_000_000
-LEAST_REMEMBERED_BYTES = 1_000_000
+KIND = "seeds"
 LEAST_SOMALI_SHARE = 0.9
 TALLIES = ("grams", "words", "pairs")
 WAY_OUT = "Pass a larger --quality-seed, such as wikipedia-so, or lower quality.seed_min_words."
+
+
+class Seed(NamedTuple):
+    """The text is read only if no earlier build has left what it learned."""
+
+    fingerprint: Any
+    read: Callable[[], Corpus]
+
+    def key(self, recipe: Recipe) -> str:
+        settings = [recipe.normalize.model_dump(), recipe.quality.seed_min_words, recipe.seed]
+        return digest(code_digest(), self.fingerprint, settings)
+
+    def is_studied(self, recipe: Recipe) -> bool:
+        return is_remembered(KIND, self.key(recipe))
 
 
 @dataclass(frozen=True)
@@ -33,11 +48,8 @@ class SeedModel:
     fluency: Fluency | None  # None if the seed is too small for it
 
     @classmethod
-    def learn(cls, seed: Corpus, recipe: Recipe, runner: Runner) -> "SeedModel":
-        articles = _even_spread(seed)
-        study = partial(_study, articles, recipe, runner)
-        is_slow = len(articles) and articles.sizes.sum() >= LEAST_REMEMBERED_BYTES
-        found = remembered("seeds", _key(articles, recipe), study) if is_slow else study()
+    def learn(cls, seed: Seed, recipe: Recipe, runner: Runner) -> "SeedModel":
+        found = remembered(KIND, seed.key(recipe), lambda: _study(_even_spread(seed.read()), recipe, runner))
         grams, words, pairs = (Tally(found[name], found[f"{name}_counts"]) for name in TALLIES)
         fluency = Fluency(WordModel(words, pairs), Scales(*found["scales"].tolist())) if len(found["scales"]) else None
         if not fluency and recipe.quality.cut == "calibrated":
@@ -55,11 +67,6 @@ class SeedModel:
 def _even_spread(seed: Corpus) -> Corpus:
     """All of the seed, unless it is very large."""
     return seed.filter(np.arange(len(seed)) % (seed.sizes.sum() // MOST_BYTES + 1) == 0) if len(seed) else seed
-
-
-def _key(seed: Corpus, recipe: Recipe) -> str:
-    content = [xxhash.xxh3_128_hexdigest(part.data) for texts in seed.stored["text"].chunks for part in utf8(texts)]
-    return digest(code_digest(), content, recipe.normalize.model_dump(), recipe.quality.seed_min_words, recipe.seed)
 
 
 def _study(seed: Corpus, recipe: Recipe, runner: Runner) -> Arrays:

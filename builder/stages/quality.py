@@ -9,7 +9,7 @@ import pyarrow as pa
 from ..corpus import Columns, Corpus, Runner
 from ..kernels.texts import as_texts
 from ..recipe import Quality, Recipe
-from ..signals.seed_model import SeedModel
+from ..signals.seed_model import Seed, SeedModel
 from ..signals.signal import Pages, Signal
 from ..signals.signals import SIGNALS
 from .overlap import RULE, ExcludedText
@@ -18,7 +18,7 @@ from .verdict import Limit, Verdict
 DIGITS = 4
 
 
-def measure_signals(recipe: Recipe, quality_seed: Corpus, exclude: Corpus, corpus: Corpus, runner: Runner) -> Verdict:
+def measure_signals(recipe: Recipe, quality_seed: Seed, exclude: Corpus, corpus: Corpus, runner: Runner) -> Verdict:
     """The first half. It runs before `near_dedup`, which must know what the second half will remove."""
     seed, excluded = SeedModel.learn(quality_seed, recipe, runner), ExcludedText(exclude, recipe)
     measured = runner.map(partial(_measure_all, seed, excluded), corpus)

@@ -9,20 +9,22 @@ from ..ingest import Ingested, documents_of
 from ..pipeline import Stage
 from ..recipe import Recipe
 from ..signals.repetition import REPETITION
+from ..signals.seed_model import Seed
 from ..store import file_digest
 from . import block, exact_dedup, language, near_dedup, normalize, overlap, quality, split
 
 SIX_STAGES = ("exact_dedup", "normalize", "language", "near_dedup", "quality", "split")
+NO_SEED = Seed(None, partial(documents_of, []))
 
 
 def make_stages(
     recipe: Recipe,
-    quality_seed: Sequence[Ingested] = (),
+    quality_seed: Seed = NO_SEED,
     exclude: Sequence[Ingested] = (),
     dialect_model: Path | None = None,
 ) -> dict[str, Stage]:
     settings, excluded = recipe.model_dump(), documents_of(exclude)
-    seed_keys, excluded_keys = [item.key for item in quality_seed], [item.key for item in exclude]
+    excluded_keys = [item.key for item in exclude]
     measured_with = recipe.quality.model_dump(include={"seed_min_words", "overlap_words", "cut"})
     stages = [
         Stage("exact_dedup", exact_dedup.judge),
@@ -41,8 +43,8 @@ def make_stages(
         ),
         Stage(
             "signals",
-            partial(quality.measure_signals, recipe, documents_of(quality_seed), excluded),
-            [measured_with, recipe.seed, seed_keys, excluded_keys],
+            partial(quality.measure_signals, recipe, quality_seed, excluded),
+            [measured_with, recipe.seed, quality_seed.fingerprint, excluded_keys],
             part_of="quality",
         ),
         Stage(
