@@ -14,7 +14,7 @@ from .corpus import Corpus
 from .errors import SomaliWebError
 from .masking.fields import public_urls
 from .reading.decoding import open_text
-from .sites import UP_TO_PATH, page_of, site_name
+from .sites import page_of, site_name, sites
 from .sources.source import NAME
 from .store import file_digest
 
@@ -63,17 +63,17 @@ class BlockList:
         if not self.entries:
             return None
         urls = pc.fill_null(documents.column("url"), "")
-        hosts = pc.struct_field(pc.extract_regex(urls, UP_TO_PATH), "host").dictionary_encode()
-        sites, site_of = list(map(site_name, hosts.dictionary.to_pylist())), hosts.indices.to_numpy()
+        hosts = sites(urls).dictionary_encode()
+        names, site_of = hosts.dictionary.to_pylist(), hosts.indices.to_numpy()
 
         domains, pages, wanted_ids = map(self._keys, ("domains", "urls", "ids"))
-        by_site = [domains.intersection(_with_parents(site)) for site in sites]
+        by_site = [domains.intersection(_with_parents(site)) for site in names]
         on_site = np.array(list(map(bool, by_site)))[site_of]
         found = set().union(*by_site)
 
         named = np.zeros(len(documents), bool)
         sites_of_pages = {page.partition("/")[0] for page in pages}
-        rows = np.flatnonzero(np.array([site in sites_of_pages for site in sites])[site_of])
+        rows = np.flatnonzero(np.array([site in sites_of_pages for site in names])[site_of])
         for row, page in zip(rows, map(page_of, urls.take(rows).to_pylist())):
             if page in pages:
                 named[row] = True

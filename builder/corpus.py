@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from .kernels.texts import Texts, as_texts
 from .progress import track
 from .workers import Workers
 
@@ -92,7 +94,9 @@ class Corpus:
             batches[number].select(stored).take(rows[edges[number] : edges[number + 1]] - firsts[number])
             for number in np.flatnonzero(np.diff(edges))
         ]
-        table = pa.Table.from_batches(pieces, self.stored.select(stored).schema).take(np.argsort(order))
+        table = pa.Table.from_batches(pieces, self.stored.select(stored).schema)
+        if (np.diff(order) < 0).any():
+            table = table.take(np.argsort(order))
         return pa.table({name: table[name] if name in stored else self.columns[name].take(positions) for name in names})
 
     def batches(self, positions: np.ndarray, size: int = BATCH_BYTES) -> list[np.ndarray]:
@@ -116,11 +120,14 @@ class Runner:
     workers: Workers = field(default_factory=Workers)
     label: str = "working"
 
-    def map(self, function: BatchFunction, corpus: Corpus, consume: bool = False) -> Corpus:
-        """The function's columns for every document, on disk, by `Dataset.map`. It may `consume` scratch files."""
+    def map(self, function: BatchFunction, corpus: Corpus, whole: bool = False, consume: bool = False) -> Corpus:
+        """The function's columns for every document, on disk, by `Dataset.map`.
+
+        The function sees only `text`, unless it asks for `whole` rows. It may `consume` scratch files.
+        """
         import datasets  # noqa: F401  # slow, so a rerun goes without. Here, so that forked workers inherit it
 
-        task = partial(_map_shard, function, Path(tempfile.mkdtemp(dir=self.scratch)))
+        task = partial(_map_shard, function, whole, Path(tempfile.mkdtemp(dir=self.scratch)))
         shards, files = corpus.shards(), []
         for file, (used, _) in zip(self.each(task, list(enumerate(shards))), shards, strict=True):
             files.append(file)
@@ -128,9 +135,9 @@ class Runner:
                 used.unlink()
         return Corpus(files, np.arange(len(corpus)))
 
-    def scan(self, function: Callable[[pa.Table], Result], corpus: Corpus) -> Iterator[Result]:
-        """The function's result for each file's documents, in order."""
-        return self.each(partial(_scan_shard, function), corpus.shards())
+    def scan(self, function: Callable[[Texts], Result], corpus: Corpus) -> Iterator[Result]:
+        """The function's result for each batch of texts, in order."""
+        return chain.from_iterable(self.each(partial(_scan_shard, function), corpus.shards()))
 
     def each(self, task: Callable[[Any], Result], items: Sequence[Any]) -> Iterator[Result]:
         return track(self.workers.map(task, items, self.scratch), self.label, len(items))
@@ -150,7 +157,7 @@ def quietly() -> Iterator[None]:
             datasets.enable_progress_bars()
 
 
-def _map_shard(function: BatchFunction, folder: Path, numbered: tuple[int, Shard]) -> Path:
+def _map_shard(function: BatchFunction, whole: bool, folder: Path, numbered: tuple[int, Shard]) -> Path:
     """Safe to run again, as a cluster does after losing a worker: the result gets its name only when whole."""
     import datasets
 
@@ -163,7 +170,8 @@ def _map_shard(function: BatchFunction, folder: Path, numbered: tuple[int, Shard
         return pa.table(dict(function(batch if keep.all() else batch.filter(keep))))
 
     try:
-        shard = datasets.Dataset.from_file(str(file))
+        rows = read_arrow(file)
+        shard = datasets.Dataset(rows if whole else rows.select(["text"]), fingerprint=file.stem)
         shard.set_format("arrow")
         with quietly():
             shard.map(
@@ -179,6 +187,8 @@ def _map_shard(function: BatchFunction, folder: Path, numbered: tuple[int, Shard
     return target
 
 
-def _scan_shard(function: Callable[[pa.Table], Result], shard: Shard) -> Result:
+def _scan_shard(function: Callable[[Texts], Result], shard: Shard) -> list[Result]:
     file, live = shard
-    return function(read_arrow(file).filter(live))
+    texts = read_arrow(file)["text"]
+    batches = (texts[at : at + BATCH_ROWS].filter(live[at : at + BATCH_ROWS]) for at in range(0, len(live), BATCH_ROWS))
+    return [function(as_texts(batch)) for batch in batches if len(batch)]

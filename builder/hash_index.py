@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -31,6 +32,13 @@ class HashIndex:
         sieve.flush()
         return cls(folder)
 
+    def __reduce__(self) -> tuple:
+        return HashIndex, (self.folder,)  # without the mapped files, which pickle would copy
+
+    @cached_property
+    def _mapped(self) -> list[np.ndarray]:
+        return [np.asarray(np.memmap(self.folder / name, np.uint64, "r")) for name in ("keys", "sieve")]
+
     def __len__(self) -> int:
         return (self.folder / "keys").stat().st_size // 8
 
@@ -42,8 +50,7 @@ class HashIndex:
 
     def known(self, hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The positions of the hashes that are no strangers, and their numbers, in the order of the numbers."""
-        keys = np.asarray(np.memmap(self.folder / "keys", np.uint64, "r"))
-        sieve = np.asarray(np.memmap(self.folder / "sieve", np.uint64, "r"))
+        keys, sieve = self._mapped
         likely = sieves.passing(sieve, hashes)
         likely = likely[np.argsort(hashes[likely])]  # searches in order stay within the processor's cache
         sought = hashes[likely]

@@ -17,12 +17,14 @@ LEDGERS = ("removed", "edited")
 ROW_GROUP_BYTES = 2 << 20  # the report and `explain` read a whole group for a few rows
 
 
-def write_ledger(tables: Iterable[pa.Table], rules: Mapping[str, str], path: Path, schema: pa.Schema = SCHEMA) -> None:
+def write_ledger(
+    tables: Iterable[pa.Table], rules: Mapping[str, str], path: Path, schema: pa.Schema = SCHEMA, codec: str = "lz4"
+) -> None:
     """Write the tables' rows, if they have any: an empty Parquet file would break `load_dataset` on the folder."""
     rows = 0
     coded = ["source", "stage", "reason"]
     described = schema.with_metadata({"rules": json.dumps(rules)})
-    with pq.ParquetWriter(path, described, compression="lz4", use_dictionary=coded, write_statistics=coded) as writer:
+    with pq.ParquetWriter(path, described, compression=codec, use_dictionary=coded, write_statistics=coded) as writer:
         for table in tables:
             writer.write_table(table.select(schema.names).cast(schema))
             rows += len(table)

@@ -8,7 +8,7 @@ import pyarrow as pa
 from .corpus import Columns, Corpus, Runner
 from .kernels import hashing
 from .kernels.sets import Counts, distinct
-from .kernels.texts import Ragged, as_texts
+from .kernels.texts import Ragged, Texts, as_texts
 
 PHRASE_WORDS = 5
 LEAST_PHRASES = 16  # a shorter text may lie in a longer one by chance
@@ -49,13 +49,13 @@ class PhraseIndex:
         return shares
 
 
-def phrases_of(batch: pa.Table) -> Ragged:
-    return hashing.ngrams(hashing.bare_words(as_texts(batch["text"])), PHRASE_WORDS, pad=True)
+def phrases_of(texts: Texts) -> Ragged:
+    return hashing.ngrams(hashing.bare_words(texts), PHRASE_WORDS, pad=True)
 
 
-def _distinct_phrases(batch: pa.Table) -> Ragged:
-    return distinct(phrases_of(batch))
+def _distinct_phrases(texts: Texts) -> Ragged:
+    return distinct(phrases_of(texts))
 
 
 def _measure(index: PhraseIndex, batch: pa.Table) -> Columns:
-    return {"share": index.largest_shares(_distinct_phrases(batch))}
+    return {"share": index.largest_shares(_distinct_phrases(as_texts(batch["text"])))}

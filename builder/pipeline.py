@@ -115,7 +115,9 @@ def _run(stage: Stage, corpus: Corpus, workers: Workers, early_stats: dict[str, 
             file.rename(folder / file.name)
         write_arrow(pa.table({**verdict.columns, "keep": verdict.keep}), folder / "columns")
     rules = {removal.reason: removal.rule for removal in verdict.removals}
-    write_ledger(_removed_rows(stage.name, corpus, verdict), rules, folder / "removed.parquet")
+    is_draft = any(removal.kept is not None and len(removal.positions) for removal in verdict.removals)
+    codec = "none" if is_draft else "lz4"  # `name_kept_copies` writes it again
+    write_ledger(_removed_rows(stage.name, corpus, verdict), rules, folder / "removed.parquet", codec=codec)
     edits = {name: change.sentence for name, change in verdict.changes.items()}
     write_ledger(_edited_rows(corpus, verdict), edits, folder / "edited.parquet", EDITED_SCHEMA)
     removed: dict[str, dict[str, int]] = {}

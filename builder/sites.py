@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from urllib.parse import unquote
 
 import pyarrow as pa
@@ -12,9 +13,16 @@ TRACKING = re.compile(r"(?i)(?:utm_\w+|fbclid|gclid|dclid|msclkid|yclid|igshid|m
 
 
 def sites(urls: pa.Array | pa.ChunkedArray) -> pa.Array:
-    """Each address's host without `www.`, or an empty string."""
-    hosts = pc.extract_regex(pc.utf8_lower(urls), r"^\w+://(?:[^/?#]*@)?(?:www\.)?(?P<host>[^/?#:]+)")
-    return pc.fill_null(pc.struct_field(hosts, "host"), "")
+    """Each address's `site_name`, or an empty string."""
+    starts = pc.binary_join(pc.list_slice(pc.split_pattern(pc.fill_null(urls, ""), "/", max_splits=3), 0, 3), "/")
+    coded = (starts.combine_chunks() if isinstance(starts, pa.ChunkedArray) else starts).dictionary_encode()
+    return pa.array(map(_site_of, coded.dictionary.to_pylist()), pa.string()).take(coded.indices)
+
+
+@lru_cache(1 << 16)
+def _site_of(url: str) -> str:
+    host = re.split(UP_TO_PATH, url, maxsplit=1)[1]
+    return site_name(host) if "." in host or "//" in url else ""
 
 
 def site_name(host: str) -> str:

@@ -33,7 +33,7 @@ def audit(sources: Sequence[Source], recipe: Recipe, workers: Workers) -> dict[s
     with tempfile.TemporaryDirectory() as scratch:
         inputs = [ingest(source, "source", Store(Path(scratch)), workers) for source in sources]
         runner = Runner(Path(scratch), workers, "auditing")
-        seen = runner.map(partial(_inspect, recipe.normalize), require_records(inputs))
+        seen = runner.map(partial(_inspect, recipe.normalize), require_records(inputs), whole=True)
         owner, languages = seen.numbers("source"), seen.numbers("language")
         text_group = seen.column("digest").dictionary_encode().indices.to_numpy()
         has_text = seen.numbers("n_words") > 0

@@ -14,11 +14,11 @@ from ..builder.corpus import Columns, Corpus, Runner
 from ..builder.kernels import hashing
 from ..builder.kernels.characters import SPACE
 from ..builder.kernels.sets import Counts, Tally
-from ..builder.kernels.texts import Ragged, Texts, as_texts, from_utf8, utf8
+from ..builder.kernels.texts import Ragged, Texts, from_utf8, utf8
 from .files import load
 
 JOINED_WORDS = 200
-MOST_REMEMBERED = 1_300_000
+MOST_REMEMBERED = 2_500_000
 NOTHING = Tally(np.zeros(0, np.uint64), np.zeros(0, np.int64))
 
 
@@ -38,7 +38,7 @@ def count_tokens(path: Path, corpus: Corpus, runner: Runner, by_word: bool = Fal
     tokenizer whose tokens do not cross spaces.
     """
     counter = _Counter(path)
-    if by_word:  # a whole file at a time has the fewest distinct words for its size
+    if by_word:
         return np.concatenate(list(runner.scan(counter.by_word, corpus)))
     return runner.map(counter.by_text, corpus).numbers("tokens")
 
@@ -47,7 +47,7 @@ class _Counter:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.tokenizer = load(path)
-        self.known = NOTHING  # the tokens of each word so far
+        self.known = Counts(NOTHING, room=MOST_REMEMBERED)  # the tokens of each word so far
 
     def __reduce__(self) -> tuple:
         return _Counter, (self.path,)  # a pickled tokenizer forgets that special tokens are text
@@ -55,19 +55,17 @@ class _Counter:
     def by_text(self, batch: pa.Table) -> Columns:
         return {"tokens": lengths(self.tokenizer, batch["text"].to_pylist())}
 
-    def by_word(self, batch: pa.Table) -> np.ndarray:
-        words, firsts = _words(as_texts(batch["text"]))
+    def by_word(self, texts: Texts) -> np.ndarray:
+        words, firsts = _words(texts)
         hashes = hashing.whole(words)
-        if len(self.known.keys) > MOST_REMEMBERED:
-            self.known = NOTHING
-        counts = Counts(self.known)[hashes]
+        counts = self.known[hashes]
         unknown = np.flatnonzero(counts == 0)
         new = pa.array(hashes[unknown]).dictionary_encode()
         numbers, examples = new.indices.to_numpy(), np.empty(len(new.dictionary), np.int64)
         examples[numbers] = unknown
         found = self._of_words(words.take(examples))
         counts[unknown] = found[numbers]
-        self.known = Tally(np.append(self.known.keys, hashes[examples]), np.append(self.known.counts, found))
+        self.known.add(Tally(hashes[examples], found))
         return Ragged(counts, firsts).sums(counts).astype(np.int64)
 
     def _of_words(self, words: Texts) -> np.ndarray:

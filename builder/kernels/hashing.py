@@ -68,6 +68,12 @@ def extend(state: np.uint64, value: int | np.integer) -> np.uint64:
 
 
 @inlined
+def _turn(state: np.uint64, code: np.uint64) -> np.uint64:
+    """A quicker `extend`, for codes that are random already."""
+    return (state << np.uint64(13) | state >> np.uint64(51)) + code
+
+
+@inlined
 def finish(state: np.uint64) -> np.uint64:
     """Break the linearity of `extend`, so that n-grams of these hashes do not collide by arithmetic."""
     return (state ^ state >> np.uint64(29)) * MULTIPLIER | ONE
@@ -92,7 +98,7 @@ def _split(
                 out[size] = state
                 size += in_word & ~code
                 in_word = code & ONE
-                state = ((state << np.uint64(7) | state >> np.uint64(57)) + code) & -in_word
+                state = _turn(state, code) & -in_word
         out[size] = state
         size += in_word
         out_bounds[row + 1] = size
@@ -114,7 +120,7 @@ def _ngrams(values: np.ndarray, bounds: np.ndarray, n: int, pad: bool) -> tuple[
         for shift in range(width):
             shifted = items[shift:]
             for at in range(len(grams)):
-                grams[at] = extend(grams[at], shifted[at])
+                grams[at] = _turn(grams[at], shifted[at])
         for at in range(len(grams)):
             grams[at] = finish(grams[at])
     return out[: out_bounds[-1]], out_bounds

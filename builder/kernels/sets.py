@@ -25,12 +25,18 @@ class Tally(NamedTuple):
 class Counts:
     """How often each odd hash was seen: `Counts(seen)[hashes]` is an array of counts, with 0 for a stranger."""
 
-    def __init__(self, seen: np.ndarray | Tally, at_least: int = 1) -> None:
-        keys, counts = seen if isinstance(seen, Tally) else tally(seen, at_least)
-        self.distinct = len(keys)
-        size = 1 << max(3 * len(keys), min(16 * len(keys), 1 << 20)).bit_length()  # sparse, so that few collide
+    def __init__(self, seen: np.ndarray | Tally, at_least: int = 1, room: int = 0) -> None:
+        first = seen if isinstance(seen, Tally) else tally(seen, at_least)
+        self.distinct, self.room = 0, max(room, len(first.keys))
+        size = 1 << max(3 * self.room, min(16 * self.room, 1 << 20)).bit_length()  # sparse, so that few collide
         self.slots = np.zeros(size, np.uint64)  # numpy asks for huge pages
+        self.add(first)
+
+    def add(self, strangers: Tally) -> None:
+        """As many as there is room for."""
+        keys, counts = (column[: self.room - self.distinct] for column in strangers)
         _fill(self.slots, keys, counts.astype(np.uint32, copy=False))
+        self.distinct += len(keys)
 
     def __getitem__(self, hashes: np.ndarray) -> np.ndarray:
         return _look_up(self.slots, hashes if hashes.flags.carray else hashes.copy())

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from ..cleaning.edit import Edit, Edited
 from ..kernels.characters import rows_with
 from ..kernels.patterns import matching, matching_in_bulk, union
 from ..kernels.suspects import around_numbers
-from ..kernels.texts import Texts, pieces, rewrite, rows_at
+from ..kernels.texts import Texts, as_texts, pieces, rewrite, rows_at
 from . import accounts, emails, network, phones
 
 OTHER_DIGITS = "٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹"
@@ -42,23 +44,30 @@ KINDS = (  # the surer come first, as a phone number may look like a part of any
     Kind("phones", "<PHONE>", "phone numbers", phones.find_phones, (phones.MAY_HOLD_PHONE,), is_number=True),
 )
 PLACEHOLDERS = [kind.placeholder for kind in KINDS]
+NUMBER_SIGNS = [sign for kind in KINDS if kind.is_number for sign in kind.signs]
+NO_TEXTS = as_texts([])
 
 
 def mask_contacts(texts: Texts) -> Edited:
-    starts, ends = around_numbers(texts, phones.LEAST_DIGITS, margin=phones.CONTEXT)
-    numbers = (pieces(texts, starts, ends), rows_at(texts, starts)) if len(starts) else None
+    numbers, owners = _telling_numbers(texts)
     in_other_digits = rows_with(texts, OTHER_DIGITS)
     held = {}
     for kind in KINDS:
-        if not kind.is_number:
-            suspects = matching_in_bulk(texts, *kind.signs)
-        elif numbers:
-            surroundings, owners = numbers
-            suspects = union(owners[matching(surroundings, *kind.signs)], in_other_digits)
+        if kind.is_number:
+            suspects = union(owners[matching(numbers, *kind.signs)], in_other_digits)
         else:
-            suspects = in_other_digits
+            suspects = matching_in_bulk(texts, *kind.signs)
         texts, held[kind.edit] = rewrite(texts, suspects, partial(_mask, kind))
     return Edited(texts, held)
+
+
+def _telling_numbers(texts: Texts) -> tuple[Texts, np.ndarray]:
+    """The long numbers that show a sign of any kind, with their surroundings, and the row of each."""
+    starts, ends = around_numbers(texts, phones.LEAST_DIGITS, margin=phones.CONTEXT)
+    if not len(starts):
+        return NO_TEXTS, starts
+    telling = matching(pieces(texts, starts, ends), *NUMBER_SIGNS)
+    return pieces(texts, starts[telling], ends[telling]), rows_at(texts, starts[telling])
 
 
 def mask_text(text: str) -> str:

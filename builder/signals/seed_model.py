@@ -14,7 +14,7 @@ from ..errors import SomaliWebError
 from ..identifiers import identify_quickly
 from ..kernels import hashing
 from ..kernels.sets import Counts, Tally, character_grams, tally
-from ..kernels.texts import Texts, as_texts
+from ..kernels.texts import Texts
 from ..recipe import Recipe
 from ..store import code_digest, digest
 from ..user_cache import Arrays, is_remembered, remembered
@@ -84,9 +84,9 @@ def _study(seed: Corpus, recipe: Recipe, runner: Runner) -> Arrays:
     return {name: np.asarray(value) for name, value in found.items()}
 
 
-def _long_articles(recipe: Recipe, batch: pa.Table) -> tuple[Texts, Texts]:
+def _long_articles(recipe: Recipe, texts: Texts) -> tuple[Texts, Texts]:
     """As they are, and the Somali ones as edited."""
-    raw = as_texts(batch["text"])
-    raw = raw.filter(hashing.words(raw).lengths >= recipe.quality.seed_min_words)
-    texts = edit_texts(raw, recipe)
-    return raw, texts.filter(np.array([guess.somali >= LEAST_SOMALI_SHARE for guess in identify_quickly(texts)], bool))
+    raw = texts.filter(hashing.words(texts).lengths >= recipe.quality.seed_min_words)
+    edited = edit_texts(raw, recipe)
+    is_somali = [guess.somali >= LEAST_SOMALI_SHARE for guess in identify_quickly(edited)]
+    return raw, edited.filter(np.array(is_somali, bool))

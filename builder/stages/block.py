@@ -36,7 +36,7 @@ def judge_copies(recipe: Recipe, matches: Matches, corpus: Corpus, runner: Runne
     for listed, suspects in ((matches.named, np.ones(len(corpus), bool)), (matches.on_site, _lacks_url(corpus))):
         if listed.any() and suspects.any():
             # No spans are cut: among a page and its recrawls, the story itself would pass for one.
-            edited = runner.map(partial(normalize.edit_batch, recipe), matches.documents.filter(listed))
+            edited = runner.map(partial(normalize.edit_batch, recipe), matches.documents.filter(listed), whole=True)
             shares[suspects] = np.maximum(shares[suspects], shares_with(edited, corpus.filter(suspects), runner))
     verdict = Verdict(len(corpus))
     verdict.remove("blocked", SHARING_RULE.format("blocked"), shares > MOST_SHARED, shares.round(4))

@@ -3,13 +3,12 @@
 from functools import partial
 
 import numpy as np
-import pyarrow as pa
 
 from ..corpus import Corpus, Runner
 from ..hash_index import HashIndex
 from ..kernels import hashing
 from ..kernels.containment import Likeness, choose, smallest
-from ..kernels.texts import Ragged, as_texts
+from ..kernels.texts import Ragged, Texts
 from ..recipe import NearDedup
 from .copies import Copies, shingle_sets
 
@@ -47,14 +46,14 @@ def _least_anchors(settings: NearDedup) -> float:
     return held - SPREAD * (held * (1 - held) / ANCHORS) ** 0.5
 
 
-def _anchors(phrase_words: int, batch: pa.Table) -> tuple[Ragged, np.ndarray]:
-    words = hashing.bare_words(as_texts(batch["text"]))
+def _anchors(phrase_words: int, texts: Texts) -> tuple[Ragged, np.ndarray]:
+    words = hashing.bare_words(texts)
     return smallest(hashing.ngrams(words, phrase_words, pad=True), ANCHORS), words.lengths
 
 
-def _held(phrase_words: int, index: HashIndex, batch: pa.Table) -> Ragged:
-    phrases = hashing.ngrams(hashing.bare_words(as_texts(batch["text"])), phrase_words, pad=True)
+def _held(phrase_words: int, index: HashIndex, texts: Texts) -> Ragged:
+    phrases = hashing.ngrams(hashing.bare_words(texts), phrase_words, pad=True)
     places, numbers = index.known(phrases.values)
     pairs = np.sort(phrases.owners[places] << 32 | numbers)
     pairs = pairs[np.diff(pairs, prepend=-1) > 0]
-    return Ragged((pairs & 0xFFFFFFFF).astype(np.int32), np.searchsorted(pairs >> 32, np.arange(len(batch) + 1)))
+    return Ragged((pairs & 0xFFFFFFFF).astype(np.int32), np.searchsorted(pairs >> 32, np.arange(len(texts) + 1)))

@@ -7,12 +7,11 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from ..corpus import Corpus, Runner
 from ..kernels import hashing
 from ..kernels.sets import distinct
-from ..kernels.texts import Ragged, Texts, as_texts
+from ..kernels.texts import Ragged, Texts
 
 
 class Copies(NamedTuple):
@@ -51,8 +50,8 @@ def shingle_sets(
     return Ragged(values, np.append(0, np.cumsum(lengths)))
 
 
-def _sorted_shingles(words: Callable[[Texts], Ragged], n: int, batch: pa.Table) -> Ragged:
-    sets = distinct(hashing.ngrams(words(as_texts(batch["text"])), n, pad=True))
+def _sorted_shingles(words: Callable[[Texts], Ragged], n: int, texts: Texts) -> Ragged:
+    sets = distinct(hashing.ngrams(words(texts), n, pad=True))
     for start, end in pairwise(sets.bounds.tolist()):
         sets.values[start:end].sort()
     return sets

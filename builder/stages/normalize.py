@@ -24,13 +24,13 @@ CHANGED, REMOVED = "changed:", "removed:"  # how the columns that mark an edit's
 def judge(recipe: Recipe, corpus: Corpus, runner: Runner) -> Verdict:
     settings = recipe.normalize
     if not settings.cut_spans:
-        edited = runner.map(partial(edit_batch, recipe), corpus)
+        edited = runner.map(partial(edit_batch, recipe), corpus, whole=True)
         verdict = decide(recipe, edited.stored)
     else:  # spans are learned from all the documents, between the first edits and the last
-        halfway = runner.map(partial(_begin, recipe), corpus)
+        halfway = runner.map(partial(_begin, recipe), corpus, whole=True)
         learned = spans.learn(halfway.stored, settings.span_min_pages, settings.span_min_share)
         halfway = Corpus(halfway.files, halfway.rows)  # unmaps the files
-        edited = runner.map(partial(_finish, recipe, span_cutting.Cutter(learned)), halfway, consume=True)
+        edited = runner.map(partial(_finish, recipe, span_cutting.Cutter(learned)), halfway, whole=True, consume=True)
         verdict = decide(recipe, edited.stored)
         cuts = edited.stored["spans"]
         verdict.changes["spans_cut"] = Change(spans.SENTENCE, pc.list_value_length(cuts).to_numpy() > 0)

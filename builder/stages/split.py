@@ -9,7 +9,7 @@ import pyarrow as pa
 from ..corpus import Corpus, Runner
 from ..hash_index import HashIndex
 from ..kernels.sets import distinct
-from ..kernels.texts import Ragged
+from ..kernels.texts import Ragged, Texts
 from ..phrase_index import phrases_of
 from ..recipe import Split
 from .verdict import Verdict
@@ -65,11 +65,11 @@ def _mostly_in_train(is_train: np.ndarray, corpus: Corpus, runner: Runner) -> np
     return moved
 
 
-def _found(index: HashIndex, batch: pa.Table) -> np.ndarray:
-    return index.known(phrases_of(batch).values)[1]
+def _found(index: HashIndex, texts: Texts) -> np.ndarray:
+    return index.known(phrases_of(texts).values)[1]
 
 
-def _numbered(index: HashIndex, batch: pa.Table) -> list[Ragged]:
+def _numbered(index: HashIndex, texts: Texts) -> list[Ragged]:
     """Each document's phrases, counted both with and without their repeats."""
-    phrases = phrases_of(batch)
+    phrases = phrases_of(texts)
     return [Ragged(index.find(counted.values), counted.bounds) for counted in (phrases, distinct(phrases))]
