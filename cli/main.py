@@ -1,5 +1,6 @@
 """The `somaliweb` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import ctypes
 import gc
 import io
 import os
@@ -10,6 +11,7 @@ import typer
 from ..builder.errors import SomaliWebError
 from . import auditing, building, evaluating, extending, harvesting, inspecting, mixing, publishing
 
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 PLAIN: dict = {"rich_markup_mode": None, "no_args_is_help": True, "add_completion": False}
 app = typer.Typer(help="Build, measure and publish clean Somali corpora.", pretty_exceptions_enable=False, **PLAIN)
 for command in (
@@ -39,6 +41,7 @@ def main() -> None:
     os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")  # or it warns that torch is missing
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we do no linear algebra, and idle threads spin
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own returns pages, and clears them again
+    _keep_freed_memory()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # as stderr is: a terminal's code page may lack a letter
     gc.set_threshold(1_000_000)  # imports and readers make many objects and few cycles
@@ -50,6 +53,13 @@ def main() -> None:
         _fail(f"{error}. Once that is mended, run again: finished work is kept.")
     finally:
         gc.freeze()  # the last collection would walk everything, for nothing
+
+
+def _keep_freed_memory() -> None:
+    """glibc returns a batch's arrays to the system, which must then clear them again for the next batch."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(M_TRIM_THRESHOLD, 96 << 20)
 
 
 def _fail(message: str) -> None:

@@ -38,6 +38,9 @@ class Counts:
         _fill(self.slots, keys, counts.astype(np.uint32, copy=False))
         self.distinct += len(keys)
 
+    def __setstate__(self, state: dict) -> None:
+        vars(self).update(state, slots=state["slots"].copy())  # or a worker's table would lie on small pages
+
     def __getitem__(self, hashes: np.ndarray) -> np.ndarray:
         return _look_up(self.slots, hashes if hashes.flags.carray else hashes.copy())
 
