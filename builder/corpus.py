@@ -1,6 +1,7 @@
 """Documents on disk, and the way to compute over them."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -21,7 +22,7 @@ Result = TypeVar("Result")
 Columns = Mapping[str, Any]
 BatchFunction = Callable[[pa.Table], Columns]
 Shard = tuple[Path, np.ndarray]  # a file, and a mask of its rows
-BATCH_BYTES = 32 << 20
+BATCH_BYTES = 16 << 20
 BATCH_ROWS = 2000  # fewer cost more in calls, and more leave the processor's cache
 
 
@@ -69,6 +70,11 @@ class Corpus:
 
     def numbers(self, name: str) -> np.ndarray:
         return self.column(name).to_numpy(zero_copy_only=False)
+
+    def counts(self, name: str) -> Counter[str]:
+        """How many documents have each value. Nulls are left out."""
+        values, counts = pc.value_counts(self.column(name).drop_null()).flatten()
+        return Counter(dict(zip(values.to_pylist(), counts.to_pylist())))
 
     @cached_property
     def sizes(self) -> np.ndarray:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .kernels import sieves
+from .kernels import searching
 
 KEYS_PER_WORD = 4  # of the sieve, at most
 
@@ -27,7 +27,7 @@ class HashIndex:
         keys = np.memmap(folder / "keys", np.uint64, "r+")
         keys.sort()
         sieve = np.memmap(folder / "sieve", np.uint64, "w+", shape=1 << (len(keys) // KEYS_PER_WORD).bit_length())
-        sieves.fill(np.asarray(sieve), np.asarray(keys))
+        searching.fill_sieve(np.asarray(sieve), np.asarray(keys))
         keys.flush()
         sieve.flush()
         return cls(folder)
@@ -49,11 +49,10 @@ class HashIndex:
         return numbers
 
     def known(self, hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The positions of the hashes that are no strangers, and their numbers, in the order of the numbers."""
+        """The positions of the hashes that are no strangers, and their numbers."""
         keys, sieve = self._mapped
-        likely = sieves.passing(sieve, hashes)
-        likely = likely[np.argsort(hashes[likely])]  # searches in order stay within the processor's cache
+        likely = searching.passing(sieve, hashes)
         sought = hashes[likely]
-        numbers = np.searchsorted(keys, sought)
+        numbers = searching.search_sorted(keys, sought)
         is_known = keys[numbers] == sought
         return likely[is_known], numbers[is_known]

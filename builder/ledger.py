@@ -1,7 +1,8 @@
 """The ledgers: a row for each record that did not make it, with the reason, and one for each that was edited."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+import shutil
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import pyarrow as pa
@@ -37,21 +38,21 @@ def rules_of(path: Path) -> dict[str, str]:
     return json.loads(pq.read_schema(path).metadata[b"rules"])
 
 
-def name_kept_copies(files: Sequence[Path], released: pa.Array) -> None:
-    """Fill in `kept_id`. A text's `copy_of` may itself have been removed, for another copy or for good."""
+def name_kept_copies(files: Mapping[Path, Path], released: pa.Array) -> None:
+    """Copy each file to its target with `kept_id` filled in. A text's `copy_of` may itself have been removed."""
     links = {file: pq.read_table(file, columns=["id", "copy_of"]).drop_null() for file in files}
-    if not (links := {file: table for file, table in links.items() if len(table)}):
-        return
     copies, kept = pa.concat_tables(links.values()).columns
     originals = kept
     while (onward := pc.index_in(kept, copies)).null_count < len(kept):
         kept = pc.coalesce(originals.take(onward), kept)
     kept = pc.if_else(pc.is_in(kept, released), kept, None)
-    for file in links:
-        with pq.ParquetFile(unnamed := file.rename(file.with_suffix(".unnamed"))) as ledger:
+    for file, target in files.items():
+        if not len(links[file]):
+            shutil.copyfile(file, target)
+            continue
+        with pq.ParquetFile(file) as ledger:
             named = kept.take(pc.index_in(ledger.read(["id"])["id"], copies))
-            write_ledger(_with_kept_ids(ledger, named), rules_of(unnamed), file)
-        unnamed.unlink()
+            write_ledger(_with_kept_ids(ledger, named), rules_of(file), target)
 
 
 def _with_kept_ids(ledger: pq.ParquetFile, kept: pa.ChunkedArray) -> Iterable[pa.Table]:

@@ -56,7 +56,8 @@ class Workers:
         waiting: deque[Future] = deque()
         with tempfile.TemporaryDirectory(dir=shared, ignore_cleanup_errors=True) as folder:
             parcel = Path(folder).absolute() / "task"
-            parcel.write_bytes(cloudpickle.dumps(task))
+            with parcel.open("wb") as file:
+                cloudpickle.dump(task, file)
             try:
                 for item in items:
                     with interrupts_held():  # `submit` may start a worker, which inherits the hold until it is ready
@@ -93,4 +94,5 @@ def _unpack(parcel: Path) -> Callable[[Any], Any]:
         raise SomaliWebError(
             f"A worker cannot see {parcel.parent}. All must share the output folder, at the same path."
         )
-    return cloudpickle.loads(parcel.read_bytes())
+    with parcel.open("rb") as file:
+        return cloudpickle.load(file)

@@ -87,9 +87,9 @@ def _prompt_id(document: str) -> str:
 
 def _drop_cut_off(cut_off: Replies, corpus: Corpus, _runner: Runner) -> Verdict:
     keys = [_prompt_id(document) for document in corpus.column("id").to_pylist()]
-    endings = [str(cut_off[key]["finish"]) if key in cut_off else COMPLETE for key in keys]
+    endings = np.array([str(cut_off[key]["finish"]) if key in cut_off else COMPLETE for key in keys], object)
     verdict = Verdict(len(corpus))
-    verdict.remove("cut_off", "the server cut the reply off", ~np.isin(endings, [COMPLETE]), endings)
+    verdict.remove("cut_off", "the server cut the reply off", endings != COMPLETE, endings)
     return verdict
 
 

@@ -3,7 +3,6 @@
 import json
 import shutil
 import tempfile
-from collections import Counter
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -43,9 +42,9 @@ def write_corpus_release(
     for name in (files.DEFINITION, files.CONFIG):
         shutil.copyfile(trained / name, release / "tokenizer" / name)
     corpus = run.corpus.with_columns({"n_tokens": np.load(trained / "counts.npy")})
-    released = Counter(corpus.column("source").to_pylist())
+    released = corpus.counts("source")
     inputs: list[dict[str, Any]] = [item | {"released": released[item["name"]]} for item in run.describe_inputs()]
-    tags = Counter(corpus.column("dialect_tag").drop_null().to_pylist())
+    tags = corpus.counts("dialect_tag")
     tokenizer = json.loads((trained / "training.json").read_text())
     columns = column_types(plan.recipe)
     contents = {

@@ -67,6 +67,7 @@ def seal(release: Path, kind: str, contents: Manifest) -> Manifest:
 def copy_ledgers(run: PipelineRun, out: Path) -> None:
     for kind in LEDGERS:
         (out / kind).mkdir(parents=True)
-        for name, file in run.ledgers(kind).items():
-            shutil.copyfile(file, out / kind / name)
-    name_kept_copies(sorted((out / "removed").iterdir()), run.corpus.column("id"))
+    for name, file in run.ledgers("edited").items():
+        shutil.copyfile(file, out / "edited" / name)
+    if removed := run.ledgers("removed"):
+        name_kept_copies({file: out / "removed" / name for name, file in removed.items()}, run.corpus.column("id"))

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from somaliweb.builder.cleaning.repair import repair
 from somaliweb.builder.cleaning.tidying import rejoin, tidy
+from somaliweb.builder.hash_index import HashIndex
 from somaliweb.builder.kernels import characters, gaps, hashing, masks, plain, sets, similarity, suspects
 from somaliweb.builder.kernels.patterns import FEW_TEXTS, matching, matching_in_bulk
 from somaliweb.builder.kernels.sentences import hash_openings, split_sentences
@@ -245,6 +246,13 @@ def test_a_part_that_splits_a_character_is_matched_all_the_same(texts, size):
         assert matching(batch_of(texts), "[aé]", part=part).tolist() == expected
 
 
+@given(st.lists(st.lists(st.integers(1, 400), max_size=200), max_size=3), st.lists(st.integers(1, 400), max_size=300))
+def test_a_hash_index_numbers_what_it_holds_in_order(tmp_path_factory, batches, asked):
+    index = HashIndex.of(map(hashes, batches), tmp_path_factory.mktemp("index"))
+    held = sorted(map(hashed, chain(*batches)))
+    assert index.find(hashes(asked)).tolist() == [held.index(key) if key in held else -1 for key in map(hashed, asked)]
+
+
 def test_the_view_of_a_batch_ends_with_the_batch():
     batch = as_texts(["waa dal"])
     view = weakref.ref(utf8(batch).values)
@@ -263,6 +271,7 @@ def test_a_few_texts_match_as_they_do_among_many(texts):
 def test_kernels_run_where_no_folder_is_writable():
     nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": os.devnull}
     code = """
+from somaliweb.builder.hash_index import HashIndex
 from somaliweb.builder.kernels import characters, texts
 print(characters.count_words(texts.as_texts(["waa dal"])), characters._count_words.stats.cache_path)
 """

@@ -27,7 +27,7 @@ def _count(values: np.ndarray, bounds: np.ndarray, slots: np.ndarray, least_gap:
     for row in range(len(known)):
         hits = gap = total = 0
         for at in range(bounds[row], bounds[row + 1]):  # no branch: the processor cannot guess a hit
-            hit = count_at(slots, values, at) > 0
+            hit = bool(count_at(slots, values, at))
             hits += hit
             gap = (gap + 1) * (1 - hit)
             total += (gap > least_gap) + (gap == least_gap) * least_gap
@@ -39,7 +39,7 @@ def _count(values: np.ndarray, bounds: np.ndarray, slots: np.ndarray, least_gap:
 def _has_near(slots: np.ndarray, keys: np.ndarray, at: int, reach: int) -> bool:
     found = False
     for other in range(max(at - reach, 0), min(at + reach + 1, len(keys))):
-        found |= other != at and count_of(slots, keys[other]) > 0
+        found |= other != at and bool(count_of(slots, keys[other]))
     return found
 
 

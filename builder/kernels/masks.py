@@ -4,9 +4,9 @@ Most bytes are of no interest to a rule. A mask passes over them as vector code,
 """
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from .compiling import kernel
+from .intrinsics import trailing_zeros
 
 
 @kernel
@@ -14,14 +14,14 @@ def marked(mask: np.ndarray) -> np.ndarray:
     """`np.flatnonzero`, eight bytes at a time. numba's own is no vector code."""
     flags = mask.view(np.uint8)
     groups = flags[: len(flags) // 8 * 8].view(np.uint64)
-    total = count = 0
+    total, count = np.uint64(0), 0
     for group in range(len(groups)):
-        total += np.int64(groups[group] * np.uint64(0x0101010101010101) >> np.uint64(56))  # the sum of its bytes
-    places = np.empty(total + 8, np.int64)
+        total += groups[group] * np.uint64(0x0101010101010101) >> np.uint64(56)  # the sum of its bytes
+    places = np.empty(np.int64(total) + 8, np.int64)
     for group in range(len(groups)):
         marks = groups[group]
         while marks:
-            places[count], count = 8 * group + np.int64(trailing_zeros(marks)) // 8, count + 1
+            places[count], count = 8 * group + trailing_zeros(marks) // 8, count + 1
             marks &= marks - np.uint64(1)
     for at in range(8 * len(groups), len(flags)):
         places[count], count = at, count + flags[at]

@@ -6,8 +6,8 @@ import numpy as np
 
 from .compiling import inlined, kernel
 from .hashing import ONE, WEIGHTS, ZERO
+from .intrinsics import prefetch
 from .masks import marked
-from .memory import prefetch
 from .texts import Ragged, Texts, decode, utf8
 
 GRAM = 5

@@ -78,7 +78,8 @@ def _study(seed: Corpus, recipe: Recipe, runner: Runner) -> Arrays:
         )
     raw, prose = map(pa.concat_arrays, zip(*batches))
     words = hashing.bare_words(prose.unique())
-    found = {"articles": articles, "somali_articles": len(words.lengths), "scales": calibrate(words, recipe.seed) or []}
+    scales = calibrate(words, recipe.seed) or []
+    found: dict[str, Any] = {"articles": articles, "somali_articles": len(words.lengths), "scales": scales}
     for name, (keys, counts) in zip(TALLIES, [tally(character_grams(raw)), *count_words_and_pairs(words)]):
         found |= {name: keys, f"{name}_counts": counts}
     return {name: np.asarray(value) for name, value in found.items()}

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..corpus import Corpus, Runner
 from ..hash_index import HashIndex
@@ -39,8 +40,8 @@ def judge(settings: Split, seed: int, corpus: Corpus, runner: Runner) -> Verdict
 def splits_of(corpus: Corpus) -> dict[str, np.ndarray]:
     """The positions of each split's documents, in release order. An empty split would break `load_dataset`."""
     order = np.argsort(corpus.numbers("place"), kind="stable")
-    splits = corpus.numbers("split")[order]
-    return {name: rows for name in SPLITS if len(rows := order[splits == name])}
+    splits = pc.index_in(corpus.column("split"), pa.array(SPLITS)).to_numpy()[order]
+    return {name: rows for number, name in enumerate(SPLITS) if len(rows := order[splits == number])}
 
 
 def _mostly_in_train(is_train: np.ndarray, corpus: Corpus, runner: Runner) -> np.ndarray:

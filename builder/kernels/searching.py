@@ -1,9 +1,12 @@
-"""Two bits for each of many hashes. It is small enough to stay near the processor, and stops most strangers."""
+"""Seeking hashes among more than the processor's cache holds.
+
+A sieve has two bits for each hash. It is small enough to stay near the processor, and stops most strangers.
+"""
 
 import numpy as np
 
 from .compiling import inlined, kernel
-from .memory import prefetch
+from .intrinsics import prefetch
 from .sets import LOOK_AHEAD
 
 
@@ -20,7 +23,7 @@ def _bits(key: np.uint64) -> np.uint64:
 
 
 @kernel
-def fill(sieve: np.ndarray, keys: np.ndarray) -> None:
+def fill_sieve(sieve: np.ndarray, keys: np.ndarray) -> None:
     """The sieve's length is a power of two."""
     for key in keys:
         sieve[_place(sieve, key)] |= _bits(key)
@@ -35,3 +38,18 @@ def passing(sieve: np.ndarray, keys: np.ndarray) -> np.ndarray:
         found[count] = at
         count += np.uint64(~sieve[_place(sieve, keys[at])] & _bits(keys[at]) == 0)
     return found[:count]
+
+
+@kernel
+def search_sorted(keys: np.ndarray, sought: np.ndarray) -> np.ndarray:
+    """`np.searchsorted`, where the last key is the largest of all. Searches go in step, so their waits overlap."""
+    places = np.zeros(len(sought), np.uint64)
+    for first in range(0, len(sought), LOOK_AHEAD):
+        lows, wanted = places[first : first + LOOK_AHEAD], sought[first : first + LOOK_AHEAD]
+        left = len(keys)
+        while left > 1:
+            half, left = np.uint64(left // 2), left - left // 2
+            for at in range(len(lows)):
+                lows[at] += half & -np.uint64(keys[lows[at] + half - np.uint64(1)] < wanted[at])
+                prefetch(keys, lows[at] + np.uint64(max(left // 2 - 1, 0)))
+    return places.view(np.int64)

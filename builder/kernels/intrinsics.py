@@ -1,4 +1,4 @@
-"""A way to reach memory that numba has no words for."""
+"""Instructions that numba has no words for."""
 
 from typing import Any
 
@@ -20,6 +20,16 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
         builder.call(builder.module.declare_intrinsic("llvm.prefetch", fnty=kind), [address, to_read, to_keep, as_data])
 
     return types.void(array, index), generate
+
+
+@intrinsic
+def trailing_zeros(_: Any, bits: Any) -> Any:
+    """The place of the lowest set bit of a `uint64`."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.false_bit)
+
+    return types.int64(bits), generate
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
