@@ -3,6 +3,7 @@
 import tempfile
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -16,11 +17,12 @@ from datasets.exceptions import DatasetGenerationError
 from filelock import FileLock
 
 from somaliweb.builder.columns import column_types, take_rows
-from somaliweb.builder.corpus import Corpus, quietly
+from somaliweb.builder.corpus import Corpus
 from somaliweb.builder.errors import SomaliWebError
 from somaliweb.builder.ingest import documents_of
 from somaliweb.builder.plan import Plan
 from somaliweb.builder.recipe import BUILT_IN, load_recipe
+from somaliweb.builder.runner import Transform
 from somaliweb.builder.sources import objects
 from somaliweb.builder.sources.source import NAME
 from somaliweb.builder.stages.split import SPLITS
@@ -101,7 +103,7 @@ class SomaliWebV1(datasets.GeneratorBasedBuilder):
 
     def _generate_examples(self, split: str) -> Iterator[tuple[str, dict[str, Any]]]:
         if self.corpus is None:  # the first split runs the six stages, each a batched `Dataset.map`
-            with Workers(self.workers, self.scheduler) as workers:
+            with Workers(self.workers, self.scheduler, _map_dataset) as workers:
                 run = self.plan.run(Store(self.work), workers)
             if unmatched := self.plan.block.warning(documents_of(run.inputs)):
                 warnings.warn(unmatched, stacklevel=1)
@@ -110,11 +112,33 @@ class SomaliWebV1(datasets.GeneratorBasedBuilder):
         corpus, columns = self.corpus, list(column_types(self.plan.recipe))
         order = np.argsort(corpus.numbers("place"), kind="stable")
         places = datasets.Dataset(pa.table({"position": order, "split": corpus.column("split").take(order)}))
-        with quietly():
+        with _quietly():
             own = places.with_format("arrow").filter(lambda batch: pc.equal(batch["split"], split), batched=True)
         for positions in corpus.batches(own[:]["position"].to_numpy()):
             for row in take_rows(corpus, positions, columns).to_pylist():
                 yield row["id"], row
+
+
+def _map_dataset(transform: Transform, table: pa.Table, target: Path) -> None:
+    """One file is one batch. The command line goes without `datasets`, whose import is a sixth of a small build."""
+    rows = datasets.Dataset(table, fingerprint=target.stem).with_format("arrow")
+    try:
+        with _quietly():
+            rows.map(transform, batched=True, batch_size=None, cache_file_name=str(target), new_fingerprint=target.stem)
+    except ValueError as error:  # datasets' cleaning up after a full disk or Ctrl-C fails, and hides the cause
+        raise error.__context__ if isinstance(error.__context__, OSError | KeyboardInterrupt) else error from None
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Without the progress bars of `datasets`, which would show one for every file."""
+    were_on = datasets.is_progress_bar_enabled()
+    datasets.disable_progress_bars()
+    try:
+        yield
+    finally:
+        if were_on:
+            datasets.enable_progress_bars()
 
 
 def _several(given: Location | Sequence[Any]) -> Sequence[Any]:

@@ -17,10 +17,11 @@ import numpy as np
 import pyarrow as pa
 import typer
 
-from somaliweb.builder.corpus import Corpus, Runner, write_arrow
+from somaliweb.builder.corpus import Corpus, write_arrow
 from somaliweb.builder.ingest import documents_of, ingest
 from somaliweb.builder.kernels import plain
 from somaliweb.builder.recipe import load_recipe
+from somaliweb.builder.runner import Runner
 from somaliweb.builder.sources.source import resolve
 from somaliweb.builder.stages import contained_copies
 from somaliweb.builder.store import Store

@@ -1,29 +1,19 @@
-"""Documents on disk, and the way to compute over them."""
+"""Documents on disk."""
 
-import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from itertools import chain
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .kernels.texts import Texts, as_texts
-from .progress import track
-from .workers import Workers
-
-Result = TypeVar("Result")
 Columns = Mapping[str, Any]
-BatchFunction = Callable[[pa.Table], Columns]
 Shard = tuple[Path, np.ndarray]  # a file, and a mask of its rows
 BATCH_BYTES = 16 << 20
-BATCH_ROWS = 2000  # fewer cost more in calls, and more leave the processor's cache
 
 
 def read_arrow(path: Path) -> pa.Table:
@@ -116,85 +106,3 @@ class Corpus:
         live[self.rows] = True
         masks = np.split(live, ends[:-1])
         return [(file, mask) for file, mask in zip(self.files, masks) if mask.any()]
-
-
-@dataclass(frozen=True)
-class Runner:
-    """Runs functions of an Arrow batch over a corpus, a file to a worker."""
-
-    scratch: Path
-    workers: Workers = field(default_factory=Workers)
-    label: str = "working"
-
-    def map(self, function: BatchFunction, corpus: Corpus, whole: bool = False, consume: bool = False) -> Corpus:
-        """The function's columns for every document, on disk, by `Dataset.map`.
-
-        The function sees only `text`, unless it asks for `whole` rows. It may `consume` scratch files.
-        """
-        import datasets  # noqa: F401  # slow, so a rerun goes without. Here, so that forked workers inherit it
-
-        task = partial(_map_shard, function, whole, Path(tempfile.mkdtemp(dir=self.scratch)))
-        shards, files = corpus.shards(), []
-        for file, (used, _) in zip(self.each(task, list(enumerate(shards))), shards, strict=True):
-            files.append(file)
-            if consume:
-                used.unlink()
-        return Corpus(files, np.arange(len(corpus)))
-
-    def scan(self, function: Callable[[Texts], Result], corpus: Corpus) -> Iterator[Result]:
-        """The function's result for each batch of texts, in order."""
-        return chain.from_iterable(self.each(partial(_scan_shard, function), corpus.shards()))
-
-    def each(self, task: Callable[[Any], Result], items: Sequence[Any]) -> Iterator[Result]:
-        return track(self.workers.map(task, items, self.scratch), self.label, len(items))
-
-
-@contextmanager
-def quietly() -> Iterator[None]:
-    """Without the progress bars of `datasets`, which would show one for every file."""
-    import datasets
-
-    were_on = datasets.is_progress_bar_enabled()
-    datasets.disable_progress_bars()
-    try:
-        yield
-    finally:
-        if were_on:
-            datasets.enable_progress_bars()
-
-
-def _map_shard(function: BatchFunction, whole: bool, folder: Path, numbered: tuple[int, Shard]) -> Path:
-    """Safe to run again, as a cluster does after losing a worker: the result gets its name only when whole."""
-    import datasets
-
-    number, (file, live) = numbered
-    target = folder / f"{number:06}.arrow"
-
-    def on_live_rows(batch: pa.Table, indices: list[int]) -> pa.Table:
-        # `Dataset.filter` here would leave an index that makes every later read gather row by row.
-        keep = live[indices[0] : indices[-1] + 1]
-        return pa.table(dict(function(batch if keep.all() else batch.filter(keep))))
-
-    try:
-        rows = read_arrow(file)
-        shard = datasets.Dataset(rows if whole else rows.select(["text"]), fingerprint=file.stem)
-        shard.set_format("arrow")
-        with quietly():
-            shard.map(
-                on_live_rows,
-                batched=True,
-                batch_size=BATCH_ROWS,
-                with_indices=True,
-                cache_file_name=str(target),
-                new_fingerprint=target.stem,
-            )
-    except ValueError as error:  # datasets' cleaning up after a full disk or Ctrl-C fails, and hides the cause
-        raise error.__context__ if isinstance(error.__context__, OSError | KeyboardInterrupt) else error from None
-    return target
-
-
-def _scan_shard(function: Callable[[Texts], Result], shard: Shard) -> list[Result]:
-    file, live = shard
-    texts = read_arrow(file)["text"]
-    batches = (texts[at : at + BATCH_ROWS].filter(live[at : at + BATCH_ROWS]) for at in range(0, len(live), BATCH_ROWS))
-    return [function(as_texts(batch)) for batch in batches if len(batch)]

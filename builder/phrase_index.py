@@ -5,10 +5,11 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from .corpus import Columns, Corpus, Runner
+from .corpus import Columns, Corpus
 from .kernels import hashing
 from .kernels.sets import Counts, distinct
 from .kernels.texts import Ragged, Texts, as_texts
+from .runner import Runner
 
 PHRASE_WORDS = 5
 LEAST_PHRASES = 16  # a shorter text may lie in a longer one by chance

@@ -12,10 +12,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .corpus import Corpus, Runner, read_arrow, write_arrow
+from .corpus import Corpus, read_arrow, write_arrow
 from .errors import SomaliWebError
 from .ingest import Ingested, require_records
 from .ledger import EDITED_SCHEMA, ROW_GROUP_BYTES, write_ledger
+from .runner import Runner
 from .stages.verdict import Verdict
 from .store import Store, code_digest, digest
 from .workers import Workers

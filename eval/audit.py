@@ -12,13 +12,14 @@ import pyarrow as pa
 
 from ..builder.cleaning.invisible import INVISIBLE
 from ..builder.cleaning.repair import repair
-from ..builder.corpus import Columns, Corpus, Runner
+from ..builder.corpus import Columns, Corpus
 from ..builder.identifiers import identify_with_cld2
 from ..builder.ingest import ingest, require_records
 from ..builder.kernels.characters import count_words, fold
 from ..builder.kernels.texts import as_texts
 from ..builder.masking.contacts import mask_contacts
 from ..builder.recipe import Normalize, Recipe
+from ..builder.runner import Runner
 from ..builder.sources.source import Source
 from ..builder.stages import minhash_clusters
 from ..builder.stages.exact_dedup import fingerprints

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..builder.corpus import Corpus, Runner
+from ..builder.corpus import Corpus
 from ..builder.phrase_index import MOST_SHARED, SHARING_RULE, shares_with
 from ..builder.recipe import Recipe
+from ..builder.runner import Runner
 from ..builder.stages import normalize
 from ..builder.stages.verdict import Verdict
 

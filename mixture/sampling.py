@@ -10,8 +10,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..builder.corpus import Corpus, Runner
+from ..builder.corpus import Corpus
 from ..builder.errors import SomaliWebError
+from ..builder.runner import Runner
 from ..builder.stages.verdict import Verdict
 from ..tokenizer.counting import count_tokens
 from .plan import Part

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..builder.cleaning.edits import without_cuts
-from ..builder.corpus import Corpus, Runner
+from ..builder.corpus import Corpus
 from ..builder.errors import SomaliWebError
 from ..builder.ingest import ingest
 from ..builder.pipeline import PipelineRun, Stage, run_stages
 from ..builder.recipe import load_recipe
+from ..builder.runner import Runner
 from ..builder.sources.files import SYNTH_ROWS
 from ..builder.sources.source import resolve
 from ..builder.stages.stages import make_stages

@@ -11,10 +11,11 @@ import numpy as np
 
 from ..builder.cleaning import user_rules
 from ..builder.columns import column_types
-from ..builder.corpus import Corpus, Runner
+from ..builder.corpus import Corpus
 from ..builder.pipeline import PipelineRun
 from ..builder.plan import Plan
 from ..builder.recipe import Recipe
+from ..builder.runner import Runner
 from ..builder.stages.split import splits_of
 from ..builder.store import Store, code_digest, digest
 from ..builder.workers import Workers

@@ -11,9 +11,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..builder.columns import take_rows
-from ..builder.corpus import Corpus, Runner
+from ..builder.corpus import Corpus
 from ..builder.ledger import LEDGERS, name_kept_copies
 from ..builder.pipeline import PipelineRun
+from ..builder.runner import Runner
 from ..builder.store import file_digest, library_versions
 from ..builder.workers import Workers
 from ..dataset_card.cards import render_cards

@@ -4,9 +4,9 @@ import pytest
 from helpers import ARTICLES, SEED, SMALL, build, manifest, write_jsonl
 
 from somaliweb.builder import user_cache
-from somaliweb.builder.corpus import Runner
 from somaliweb.builder.ingest import documents_of, ingest
 from somaliweb.builder.recipe import load_recipe
+from somaliweb.builder.runner import Runner
 from somaliweb.builder.signals import seed_model
 from somaliweb.builder.sources.download import cache_folder
 from somaliweb.builder.sources.source import resolve

@@ -10,11 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from tokenizers import Encoding, Tokenizer
 
-from ..builder.corpus import Columns, Corpus, Runner
+from ..builder.corpus import Columns, Corpus
 from ..builder.kernels import hashing
 from ..builder.kernels.characters import SPACE
 from ..builder.kernels.sets import Counts, Tally
 from ..builder.kernels.texts import Ragged, Texts, from_utf8, utf8
+from ..builder.runner import Runner
 from .files import load
 
 JOINED_WORDS = 200

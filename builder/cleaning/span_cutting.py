@@ -11,7 +11,7 @@ from ..kernels.sets import Counts
 from ..kernels.signs import Signs
 from ..kernels.texts import Ragged, Texts, as_texts, ranges_of, splice
 from .spans import Span, is_closed, starts_anew
-from .tidying import prose_words, rejoin
+from .tidying import prose_words, without_ranges
 
 LONGEST_INNER_PROSE = 20  # words
 TAIL = 400  # characters at the end of a page, where footers stand
@@ -54,7 +54,7 @@ def _cut(text: str, spans: list[tuple[int, str]]) -> tuple[str, list[int]]:
         start = -1
         while (start := text.find(span, start + 1)) >= 0:
             places.append((start, -len(span), number, span))
-    pieces, numbers, done = [], set(), 0
+    ranges, numbers, done = [], set(), 0
     for start, _, number, span in sorted(places):
         end, before = start + len(span), text[max(start - 20, 0) : start]
         at_sentence_start = start <= done + 1 or before.endswith("\n") or is_closed(before)
@@ -66,7 +66,7 @@ def _cut(text: str, spans: list[tuple[int, str]]) -> tuple[str, list[int]]:
         # Before a small letter a span may be a sentence's subject, but not as the last of a run of headlines.
         ends_run = done > 0 and start == done + 1 and text[end : end + 1] == " " and not is_closed(before)
         if end > done and fits and (ends_run or starts_anew(text[end : end + 2])):
-            pieces.append(text[done : max(start, done)])
+            ranges.append((start, end))
             numbers.add(number)
             done = end
-    return rejoin([*pieces, text[done:]]), sorted(numbers)
+    return without_ranges(text, ranges), sorted(numbers)

@@ -11,11 +11,11 @@ from ..kernels.patterns import matching, matching_in_bulk, union
 from ..kernels.signs import Signs
 from ..kernels.suspects import rows_with_short_lines
 from ..kernels.texts import Texts
-from .phrases import DATE, PHRASES, Phrase
+from .phrases import DATE, PHRASES, Phrase, spellings
 
 LONGEST_TEASER, LONGEST_FOOTER, LONGEST_QUOTATION = 700, 90, 250  # characters
 WEIGHTS = {"more": 1.5, "trailing": 1.0, "posted": 1.0, "headline": 1.0, "date": 0.5}
-BUTTONS = {form for text in PHRASES["more"] for form in (text, text.lower(), text.title(), text.upper())}
+BUTTONS = spellings("more") | set(map(str.lower, PHRASES["more"]))
 BUTTON_SIGNS = Signs(BUTTONS)
 BUTTON = Phrase("|".join(sorted(BUTTONS, reverse=True)), after="(?! ?[a-z])[ .…»›→]*")
 ELLIPSIS = re.compile(r"""(?:\.\.\.|…)(?<![.…!?]\.\.\.)(?<![.…!?]…)(\]?)(?= ?(?:[^a-z .…"'\]]|["'][A-Z]|read|sii|$))""")

@@ -4,20 +4,16 @@ import re
 from collections.abc import Iterator
 
 from ..cleaning.tidying import without_ranges
-from .phrases import PHRASES, Phrase
+from .phrases import Phrase, spellings
 
 
-def _spellings(*kinds: str) -> set[str]:
-    return {form for kind in kinds for text in PHRASES[kind] for form in (text, text.title(), text.upper())}
+def _pattern(forms: set[str]) -> str:
+    return "(?:" + "|".join(map(re.escape, sorted(forms, key=lambda form: (-len(form), form)))) + ")"
 
 
-def _pattern(spellings: set[str]) -> str:
-    return "(?:" + "|".join(map(re.escape, sorted(spellings, key=lambda form: (-len(form), form)))) + ")"
-
-
-SPELLINGS = _spellings("links", "breadcrumbs", "buttons") | {"sii akhri"}
+SPELLINGS = spellings("links", "breadcrumbs", "buttons") | {"sii akhri"}
 MARKER = Phrase(_pattern(SPELLINGS))
-LINK, BREADCRUMB, BUTTON = (_pattern(_spellings(kind)) for kind in ("links", "breadcrumbs", "buttons"))
+LINK, BREADCRUMB, BUTTON = (_pattern(spellings(kind)) for kind in ("links", "breadcrumbs", "buttons"))
 LONGEST_ELLIPSIS = len("[...] ")
 TRAIL = r"[^\n.!?]{0,150}"
 OPENS_A_SENTENCE = r"[a-z]| (?!here|on )[a-z]| \w+(?: [a-z][\w']*){1,12}\."  # Sii akhri Quraanka maalin kasta.

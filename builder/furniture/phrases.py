@@ -37,6 +37,10 @@ def end_of(pattern: re.Pattern[str], text: str, at: int) -> int:
     return found.end() if (found := pattern.match(text, at)) else at
 
 
+def spellings(*kinds: str) -> set[str]:
+    return {form for kind in kinds for text in PHRASES[kind] for form in (text, text.title(), text.upper())}
+
+
 def any_of(kind: str) -> str:
     return f"(?i:{'|'.join(PHRASES[kind])})"
 

@@ -11,8 +11,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
-import numpy as np
-
 from ..cleaning.edit import Edit, Edited
 from ..cleaning.tidying import without_ranges
 from ..kernels.texts import Texts, rewrite, utf8
@@ -21,6 +19,10 @@ from .breaks import LONGEST_TEASER, Break, find_breaks, headline_lists, is_headl
 
 LEAST_WEIGHT = 3
 LEAST_WEIGHT_ALONE = 1.5  # where the page holds nothing else
+LEAST_ARTICLE_WORDS, SURE_ARTICLE_WORDS = 50, 150  # left by the cut. Between the two, it must be a quarter of the page
+SHORTEST_TEASER, USUAL_TEASER = 45, 200  # characters, as are the next three
+LONG_TEASER, LONGEST_FIRST_TEASER, LEAST_FOLLOWING = 150, 600, 300  # for a page with few breaks
+MOST_UNEVENNESS, MOST_OF_THEM = 0.15, 0.7
 ARCHIVE = re.compile(
     r".{0,30}(?:\bArchives?\b|(?:Category|Tag|Month|Author): |Entries posted|Halkudhegga|Search Results)"
 )
@@ -46,7 +48,8 @@ def without_teasers(text: str) -> str:
     if not (lists := sorted([*_lists(text, breaks), *headline_lists(text)])):
         return text
     rest = without_ranges(text, lists)
-    return rest if len(rest.split()) >= min(max(50, len(text.split()) // 4), 150) else ""
+    least = min(max(LEAST_ARTICLE_WORDS, len(text.split()) // 4), SURE_ARTICLE_WORDS)
+    return rest if len(rest.split()) >= least else ""
 
 
 def _lists(text: str, breaks: list[Break]) -> Iterator[tuple[int, int]]:
@@ -62,11 +65,13 @@ def _lists(text: str, breaks: list[Break]) -> Iterator[tuple[int, int]]:
         weight, rest = sum(item.weight for item in run), len(text) - run[-1].end
         if weight >= LEAST_WEIGHT and _are_teasers(text, run, sizes):
             start = _start_of(text, run[0], median(sizes))
-            last_teaser = min(max(1.5 * max(sizes), 200), LONGEST_TEASER) if start else LONGEST_TEASER
+            last_teaser = min(max(1.5 * max(sizes), USUAL_TEASER), LONGEST_TEASER) if start else LONGEST_TEASER
             yield start, len(text) if rest <= last_teaser else run[-1].end
-        elif weight >= LEAST_WEIGHT_ALONE and 150 < run[0].start < 600 and rest < LONGEST_TEASER:
-            is_followed = len(text) - run[0].end > 300  # or it is an article with a button at its end
-            if is_followed and min(sizes, default=150) >= 150 and _are_teasers(text, run, sizes):
+        elif (
+            weight >= LEAST_WEIGHT_ALONE and LONG_TEASER < run[0].start < LONGEST_FIRST_TEASER and rest < LONGEST_TEASER
+        ):
+            is_followed = len(text) - run[0].end > LEAST_FOLLOWING  # or it is an article with a button at its end
+            if is_followed and min(sizes, default=LONG_TEASER) >= LONG_TEASER and _are_teasers(text, run, sizes):
                 yield 0, len(text)
 
 
@@ -78,14 +83,15 @@ def _are_teasers(text: str, run: list[Break], sizes: list[int]) -> bool:
 
     if share("more") >= 1 / 3 or (len(run) > 2 and share("headline") + share("posted") > 0.5):
         return True
-    if share("trailing") * len(run) < 2 or median(sizes) < 45:
+    if share("trailing") * len(run) < 2 or median(sizes) < SHORTEST_TEASER:
         return False
     listed = text[max(run[0].start - sizes[0], 0) : run[-1].end]
     endings = {text[max(item.start - 20, 0) : item.start] for item in run}
-    if listed.count("\n") > 4 * len(run) or len(endings) < 0.7 * len(run):  # verse, with a refrain
+    if listed.count("\n") > 4 * len(run) or len(endings) < MOST_OF_THEM * len(run):  # verse, with a refrain
         return False
     is_news = 2 * len(NEWS.findall(listed)) >= len(run)
-    is_even = len(sizes) > 2 and sum(abs(size - median(sizes)) <= 0.15 * size for size in sizes) >= 0.7 * len(sizes)
+    even = sum(abs(size - median(sizes)) <= MOST_UNEVENNESS * size for size in sizes)
+    is_even = len(sizes) > 2 and even >= MOST_OF_THEM * len(sizes)
     is_stamped = 2 * sum(len(item.kinds) > 1 for item in run) >= len(run)
     is_cut_blindly = 3 * len(MID_CLAUSE.findall(listed)) >= len(run) - 1
     return (is_news or is_even or is_stamped or is_cut_blindly) and 2 * len(WRITERS_DOTS.findall(listed)) < len(run)
@@ -93,7 +99,8 @@ def _are_teasers(text: str, run: list[Break], sizes: list[int]) -> bool:
 
 def _start_of(text: str, first: Break, usual: float) -> int:
     """The first teaser starts the page, unless that would make it far longer than the others."""
-    if first.start <= min(LONGEST_TEASER, np.inf if "more" in first.kinds and usual > 80 else max(3 * usual, 200)):
+    is_sure = "more" in first.kinds and usual > 80
+    if first.start <= LONGEST_TEASER and (is_sure or first.start <= max(3 * usual, USUAL_TEASER)):
         return 0
     if not first.kinds & {"more", "trailing"}:
         return first.start

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .compiling import kernel
+from .similarity import count_shared
 from .texts import Ragged
 
 
@@ -46,24 +47,12 @@ def _of(items: Ragged, row: int) -> np.ndarray:
 
 
 @kernel
-def _shared(own: np.ndarray, other: np.ndarray, least: float) -> int:
-    """How many members two sorted sets share. It gives up, with too few, once `least` is out of reach."""
-    left = right = shared = 0
-    while left < len(own) and right < len(other) and shared + len(own) - left >= least:
-        one, another = own[np.uint64(left)], other[np.uint64(right)]
-        shared += one == another
-        left += one <= another
-        right += one >= another
-    return shared
-
-
-@kernel
 def _share_if_like(own: np.ndarray, other: np.ndarray, like: Likeness) -> float:
     least = like.jaccard * (len(own) + len(other)) / (1 + like.jaccard)
     if len(own) >= like.least_contained:
         least = min(least, like.containment * len(own))
     least -= 1e-9
-    shared = _shared(own, other, least)
+    shared = count_shared(own, other, least)
     return shared / len(own) if shared >= max(least, 1) else 0.0
 
 
@@ -91,7 +80,7 @@ def choose(
             entry, steps = latest[anchor], 0
             while entry >= 0 and steps < like.window and kept[row] == row:
                 other, entry, steps = holder[entry], before[entry], steps + 1
-                if met_by[other] != row and _shared(own, _of(held, other), least) >= least:
+                if met_by[other] != row and count_shared(own, _of(held, other), least) >= least:
                     compared[row] = compared[other] = True
                     shares[row] = _share_if_like(_of(sets, row), _of(sets, other), like)
                     kept[row] = other if shares[row] else row

@@ -46,14 +46,21 @@ def _minhash(values: np.ndarray, bounds: np.ndarray, factors: np.ndarray, terms:
 
 
 @kernel
+def count_shared(own: np.ndarray, other: np.ndarray, least: float) -> int:
+    """How many members two sorted sets share. It gives up, with too few, once `least` is out of reach."""
+    left = right = shared = 0
+    while left < len(own) and right < len(other) and shared + len(own) - left >= least:
+        one, another = own[np.uint64(left)], other[np.uint64(right)]
+        shared += one == another
+        left += one <= another
+        right += one >= another
+    return shared
+
+
+@kernel
 def jaccard(first: np.ndarray, second: np.ndarray) -> float:
     """The exact similarity of two sorted sets."""
-    left = right = shared = 0
-    while left < len(first) and right < len(second):
-        one, other = first[np.uint64(left)], second[np.uint64(right)]
-        shared += one == other
-        left += one <= other
-        right += one >= other
+    shared = count_shared(first, second, 0.0)
     return shared / max(len(first) + len(second) - shared, 1)
 
 

@@ -56,7 +56,7 @@ class Ragged(NamedTuple):
 def as_texts(strings: Iterable[str] | pa.Array | pa.ChunkedArray) -> Texts:
     if isinstance(strings, pa.ChunkedArray):
         strings = strings.chunk(0) if strings.num_chunks == 1 else strings.combine_chunks()
-    if isinstance(strings, Texts):
+    if isinstance(strings, pa.LargeStringArray):
         return strings
     return strings.cast(TEXT) if isinstance(strings, pa.Array) else pa.array(strings, TEXT)
 

@@ -21,14 +21,11 @@ class Columns(NamedTuple):
     capture_date: str | None
     extra: tuple[str | None, ...]
     nested: dict[str, list[str]]  # the way to each of the above that lies within another field
+    holds_pages: bool  # the text is HTML
 
     def outermost(self) -> set[str]:
         names = (self.id, self.url, self.text, self.source, self.quality_score, self.translated, self.capture_date)
         return {self.nested.get(name, [name])[0] for name in (*names, *self.extra) if name}
-
-    @property
-    def holds_pages(self) -> bool:
-        return _plain(self.text or "").endswith(HTML)
 
     def flattened(self, fields: dict) -> dict:
         return fields | {name: _follow(fields, way) for name, way in self.nested.items()}
@@ -67,16 +64,18 @@ class ColumnFinder(NamedTuple):
                     return name
             return None
 
+        text = texts[0] if texts else first(self.text)
         return Columns(
             first(self.id or "id"),
             first(self.url) if self.url else first(*URL_NAMES),
-            texts[0] if texts else first(self.text),
+            text,
             first("source"),
             first("quality_score"),
             first(*TRANSLATED_NAMES),
             first("capture_date", "ts"),  # the second is HPLT's
             tuple(map(first, self.extra)),
             nested,
+            _plain(text or "").endswith(HTML),
         )
 
     def missing(self, names: Sequence[str]) -> Unfit:

@@ -46,11 +46,11 @@ def _batches(records: Iterable[Record | Page | Unreadable]) -> Iterator[list]:
 
 
 def _extract_all(batch: list[Record | Page | Unreadable]) -> list[Record | Unreadable]:
+    warnings.filterwarnings("ignore", "SOCKS support")  # of trafilatura's downloader, which is never used
     return [_extract(record) if isinstance(record, Page) else record for record in batch]
 
 
 def _extract(page: Page) -> Record | Unreadable:
-    warnings.filterwarnings("ignore", "SOCKS support")  # of trafilatura's downloader, which is never used
     try:
         import trafilatura
         from lxml import etree, html

@@ -9,13 +9,14 @@ import numpy as np
 import pyarrow as pa
 
 from ..cleaning.edits import edit_texts
-from ..corpus import Corpus, Runner
+from ..corpus import Corpus
 from ..errors import SomaliWebError
 from ..identifiers import identify_quickly
 from ..kernels import hashing
 from ..kernels.sets import Counts, Tally, character_grams, tally
 from ..kernels.texts import Texts
 from ..recipe import Recipe
+from ..runner import Runner
 from ..store import code_digest, digest
 from ..user_cache import Arrays, is_remembered, remembered
 from .fluency import Fluency, Scales, WordModel, calibrate, count_words_and_pairs
@@ -78,7 +79,7 @@ def _study(seed: Corpus, recipe: Recipe, runner: Runner) -> Arrays:
         )
     raw, prose = map(pa.concat_arrays, zip(*batches))
     words = hashing.bare_words(prose.unique())
-    scales = calibrate(words, recipe.seed) or []
+    scales = calibrate(words, recipe.seed) or ()
     found: dict[str, Any] = {"articles": articles, "somali_articles": len(words.lengths), "scales": scales}
     for name, (keys, counts) in zip(TALLIES, [tally(character_grams(raw)), *count_words_and_pairs(words)]):
         found |= {name: keys, f"{name}_counts": counts}

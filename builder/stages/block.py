@@ -7,11 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..block_list import Matches
-from ..corpus import Columns, Corpus, Runner
+from ..corpus import Columns, Corpus
 from ..kernels.characters import fold
 from ..kernels.texts import as_texts
 from ..phrase_index import MOST_SHARED, SHARING_RULE, shares_with
 from ..recipe import Recipe
+from ..runner import Runner
 from . import normalize
 from .exact_dedup import fingerprints
 from .verdict import Verdict

@@ -4,12 +4,13 @@ from functools import partial
 
 import numpy as np
 
-from ..corpus import Corpus, Runner
+from ..corpus import Corpus
 from ..hash_index import HashIndex
 from ..kernels import hashing
 from ..kernels.containment import Likeness, choose, smallest
 from ..kernels.texts import Ragged, Texts
 from ..recipe import NearDedup
+from ..runner import Runner
 from .copies import Copies, shingle_sets
 
 ANCHORS = 10

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..corpus import Corpus, Runner
+from ..corpus import Corpus
 from ..kernels import hashing
 from ..kernels.sets import distinct
 from ..kernels.texts import Ragged, Texts
+from ..runner import Runner
 
 
 class Copies(NamedTuple):

@@ -4,9 +4,10 @@ import numpy as np
 import pyarrow as pa
 import xxhash
 
-from ..corpus import Columns, Corpus, Runner
+from ..corpus import Columns, Corpus
 from ..kernels.characters import fold
 from ..kernels.texts import Texts, as_bytes, as_texts, utf8
+from ..runner import Runner
 from .copies import pass_on
 from .verdict import Verdict
 

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from ..corpus import Columns, Corpus, Runner
+from ..corpus import Columns, Corpus
 from ..identifiers import identify_quickly, identify_with_langdetect
 from ..kernels.texts import Texts, as_texts
 from ..recipe import Recipe
+from ..runner import Runner
 from ..store import file_digest
 from . import dialect
 from .verdict import Limit, Verdict

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ..corpus import Columns, Corpus, Runner
+from ..corpus import Columns, Corpus
 from ..kernels import hashing, similarity
 from ..kernels.texts import Ragged, as_texts
 from ..recipe import NearDedup
+from ..runner import Runner
 from .copies import Copies, shingle_sets
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..corpus import Corpus, Runner
+from ..corpus import Corpus
 from ..recipe import Recipe
+from ..runner import Runner
 from . import contained_copies, minhash_clusters
 from .copies import pass_on
 from .verdict import Verdict

@@ -12,10 +12,11 @@ from ..cleaning import span_cutting, spans
 from ..cleaning.edit import Edit, add_marks
 from ..cleaning.edits import apply_edits, first_edits, last_edits
 from ..cleaning.user_rules import RuleFailure
-from ..corpus import Columns, Corpus, Runner
+from ..corpus import Columns, Corpus
 from ..kernels.characters import count_words
 from ..kernels.texts import as_texts
 from ..recipe import Recipe
+from ..runner import Runner
 from .verdict import Change, Limit, Verdict
 
 CHANGED, REMOVED = "changed:", "removed:"  # how the columns that mark an edit's work are named

@@ -7,12 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..cleaning.edits import edit_texts, without_cuts
-from ..corpus import Columns, Corpus, Runner
+from ..corpus import Columns, Corpus
 from ..kernels import hashing
 from ..kernels.gaps import count_known
 from ..kernels.sets import Counts
 from ..kernels.texts import Ragged, as_texts
 from ..recipe import Recipe
+from ..runner import Runner
 from .verdict import Verdict
 
 RULE = "quotes {} words in a row, or a whole line, of excluded text"

@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from ..corpus import Columns, Corpus, Runner
+from ..corpus import Columns, Corpus
 from ..kernels.texts import as_texts
 from ..recipe import Quality, Recipe
+from ..runner import Runner
 from ..signals.seed_model import Seed, SeedModel
 from ..signals.signal import Pages, Signal
 from ..signals.signals import SIGNALS

@@ -7,12 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..corpus import Corpus, Runner
+from ..corpus import Corpus
 from ..hash_index import HashIndex
 from ..kernels.sets import distinct
 from ..kernels.texts import Ragged, Texts
 from ..phrase_index import phrases_of
 from ..recipe import Split
+from ..runner import Runner
 from .verdict import Verdict
 
 SPLITS = ("train", "validation")

@@ -11,10 +11,10 @@ from scipy.special import stdtrit
 from tokenizers import Tokenizer
 
 from ...builder.cleaning.tidying import tidy
-from ...builder.corpus import Runner
 from ...builder.errors import SomaliWebError
 from ...builder.ingest import ingest, require_records
 from ...builder.kernels.texts import as_texts
+from ...builder.runner import Runner
 from ...builder.sources.source import Source
 from ...builder.store import Store
 from ...builder.workers import Workers

@@ -11,11 +11,12 @@ import xxhash
 
 from ...builder.cleaning.edits import edit_texts, without_cuts
 from ...builder.cleaning.tidying import tidy
-from ...builder.corpus import Columns, Corpus, Runner, write_arrow
+from ...builder.corpus import Columns, Corpus, write_arrow
 from ...builder.kernels import hashing
 from ...builder.kernels.sets import Counts
 from ...builder.kernels.texts import Texts, as_bytes, as_texts
 from ...builder.recipe import Recipe, load_recipe
+from ...builder.runner import Runner
 from ...builder.sources.network import shown
 from ...builder.sources.source import Source, resolve
 from ...builder.stages.overlap import LEAST_WORDS, ExcludedText
