@@ -54,7 +54,7 @@ def mask_contacts(texts: Texts) -> Edited:
     held = {}
     for kind in KINDS:
         if kind.is_number:
-            suspects = union(owners[matching(numbers, *kind.signs)], in_other_digits)
+            suspects = union(owners[matching(numbers, *kind.signs)] if len(owners) else owners, in_other_digits)
         else:
             suspects = matching_in_bulk(texts, *kind.signs)
         texts, held[kind.edit] = rewrite(texts, suspects, partial(_mask, kind))
