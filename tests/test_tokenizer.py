@@ -4,6 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
+from somaliweb.builder.kernels import plain
+from somaliweb.builder.kernels.texts import as_texts
+from somaliweb.release.kept_tokenizer import KeptTokenizer
+from somaliweb.tokenizer import counting
+
 
 @pytest.fixture(scope="module", params=[False, True], ids=["words", "superwords"])
 def built(request, tmp_path_factory):
@@ -67,3 +72,19 @@ def test_validation_does_not_train_it(tmp_path):
     train_rows = manifest(out)["splits"]["train"]["rows"]
     learned = ["Ġ" + row["text"].split()[-1] in vocabulary for row in released(out)]
     assert learned == [True] * train_rows + [False] * (26 - train_rows)
+
+
+@pytest.mark.parametrize("splitting", ["somali", "gpt2"])
+def test_counting_by_word_is_exact(splitting, tmp_path):
+    source = write_jsonl(tmp_path / "a.jsonl", ARTICLES)
+    out = build(tmp_path / "out", source, tokenizer__vocab_size=600, tokenizer__splitting=splitting)
+    counter = counting._Counter(out / "release" / "tokenizer")
+    parts = [*" \n.,'’\"-1é", "waa", " dal", "Soomaaliya", "<EMAIL>", "<eos>", "a" * 70, "." * 40]
+
+    @given(st.lists(st.lists(st.sampled_from(parts) | st.text(max_size=2)).map("".join), min_size=1, max_size=4))
+    def holds(texts):
+        tidy = [plain.collapse(text) for text in texts]
+        assert counter.by_word(as_texts(tidy)).tolist() == counting.lengths(counter.tokenizer, tidy).tolist()
+
+    holds()
+    assert KeptTokenizer(str(out)).stays_within_words

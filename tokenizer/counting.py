@@ -12,7 +12,7 @@ from tokenizers import Encoding, Tokenizer
 
 from ..builder.corpus import Columns, Corpus
 from ..builder.kernels import hashing
-from ..builder.kernels.characters import SPACE
+from ..builder.kernels.characters import NEWLINE, SPACE
 from ..builder.kernels.sets import Counts, Tally
 from ..builder.kernels.texts import Ragged, Texts, from_utf8, utf8
 from ..builder.runner import Runner
@@ -48,6 +48,7 @@ class _Counter:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.tokenizer = load(path)
+        self.adds_space = self.tokenizer.encode("a").tokens != ["a"]  # as the paper's does, before every text
         self.known = Counts(NOTHING, room=MOST_REMEMBERED)  # the tokens of each word so far
 
     def __reduce__(self) -> tuple:
@@ -57,7 +58,7 @@ class _Counter:
         return {"tokens": lengths(self.tokenizer, batch["text"].to_pylist())}
 
     def by_word(self, texts: Texts) -> np.ndarray:
-        words, firsts = _words(texts)
+        words, firsts = _words(texts, finely=not self.adds_space)
         hashes = hashing.whole(words)
         counts = self.known[hashes]
         unknown = np.flatnonzero(counts == 0)
@@ -85,10 +86,17 @@ class _Counter:
         return [number for token, number in self.tokenizer.get_vocab().items() if token.startswith("Ġ")]
 
 
-def _words(texts: Texts) -> tuple[Texts, np.ndarray]:
-    """The texts cut before each space, and the number of each text's first word."""
+def _words(texts: Texts, finely: bool) -> tuple[Texts, np.ndarray]:
+    """The texts cut before each space, and the number of each text's first word.
+
+    `finely` cuts before a line break too, and between a word and its stop or comma. Then far fewer words are distinct.
+    """
     data, bounds = utf8(texts)
     is_start = np.append(data == SPACE, True)
+    if finely:
+        befores, afters = data[:-1], data[1:]
+        is_stop = ((afters == ord(".")) | (afters == ord(","))) & (befores >= ord("a")) & (befores <= ord("z"))
+        is_start[1:-1] |= is_stop | (afters == NEWLINE)
     is_start[bounds] = True
     starts = np.flatnonzero(is_start)
     return from_utf8(data, starts), starts.searchsorted(bounds)
