@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from itertools import compress
 from os import PathLike
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from .cleaning.edits import check_rules
+from .cleaning.edits import all_edits, check_rules
 from .errors import SomaliWebError
+from .kernels.characters import count_words
 from .kernels.texts import as_texts
 from .reading.lines import Fault
 from .reading.records import checked_text
@@ -62,9 +64,12 @@ def _batches(texts: Iterable[Any]) -> Iterator[dict[int, bytes | Fault]]:
 
 def _clean_batch(recipe: Recipe, batch: dict[int, bytes | Fault]) -> list[Result]:
     raw = ["" if isinstance(text, Fault) else text.decode() for text in batch.values()]
-    edited = normalize.edit_columns(recipe, {"id": [f"text {position}" for position in batch], "text": as_texts(raw)})
-    cleaned = edited["text"]
-    verdicts = [normalize.decide(recipe, edited), language.decide(recipe, *language.identify(recipe, cleaned))]
+    edits, names = all_edits(recipe), [f"text {position}" for position in batch]
+    cleaned, changed, removed = normalize.apply_naming_failures(edits, as_texts(raw), recipe, names)
+    verdicts = [
+        normalize.decide(recipe, edits, removed, count_words(cleaned)),
+        language.decide(recipe, *language.identify(recipe, cleaned)),
+    ]
     quality.apply_cuts(verdicts[-1], SEEDLESS, recipe.quality, quality.measure(SEEDLESS, Pages(cleaned)))
     reasons = [
         text.reason if isinstance(text, Fault) else None if plain.strip() else "empty"
@@ -73,8 +78,5 @@ def _clean_batch(recipe: Recipe, batch: dict[int, bytes | Fault]) -> list[Result
     for removal in (removal for verdict in verdicts for removal in verdict.removals):
         for row in removal.positions.tolist():
             reasons[row] = reasons[row] or removal.reason
-    edits: list[tuple[str, ...]] = [()] * len(batch)
-    names, marks = list(verdicts[0].changes), np.array([change.where for change in verdicts[0].changes.values()])
-    for edit, row in zip(*marks.nonzero()):
-        edits[row] += (names[edit],)
-    return list(map(Result, cleaned.to_pylist(), reasons, edits))
+    marks = np.array(list(changed.values())).T.tolist()
+    return list(map(Result, cleaned.to_pylist(), reasons, (tuple(compress(changed, own)) for own in marks)))

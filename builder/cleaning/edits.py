@@ -60,6 +60,10 @@ def last_edits(recipe: Recipe) -> list[Edit]:
     return _switched_on([*own, special_tokens.SPECIAL_TOKENS_DEFUSED], recipe.normalize)
 
 
+def all_edits(recipe: Recipe) -> list[Edit]:
+    return first_edits(recipe) + last_edits(recipe)
+
+
 def check_rules(recipe: Recipe) -> None:
     """Before any work: the user's functions load, and no two edits share a name."""
     own = [name for edit in map(user_rules.as_edit, recipe.rule) for name in {*edit.changes, *edit.removals}]

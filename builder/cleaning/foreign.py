@@ -23,7 +23,7 @@ LOOK_ALIKES = {"om", "aa"}
 
 def _apply(texts: Texts, settings: Normalize) -> Edited:
     changed = tally(texts).in_long_gaps >= LEAST_WORDS_OF_LINE
-    if not changed.any():
+    if not np.count_nonzero(changed):
         return Edited(texts, {NAME: changed})
     suspects = texts.filter(changed)
     starts, ends = _foreign_runs(suspects, max(settings.min_words, LEAST_WORDS_IN_LINE))

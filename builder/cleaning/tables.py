@@ -2,7 +2,9 @@
 
 import re
 
-from .edit import tidied_edit
+import re2
+
+from .edit import holding, tidied_edit
 from .substitutions import IN_BRACES, Swap, Swaps
 
 LEAST_WORDS_OF_PROSE = 12
@@ -37,12 +39,13 @@ SWAPS = Swaps(
     Swap(("\n| ", "\n! "), r"(?:\n[|!] [^\n]*+){2,}+", _prose_of),
     Swap("\n|", r"\n\|(?![^\n|]{1,40}\|>)", "\n"),
 )
+LINE_STARTS = "|".join(re2.escape(sign.removeprefix("\n")) for swap in SWAPS.steps for sign in swap.all_signs)
 
 TABLES = tidied_edit(
     "tables_cut",
     "tables and infoboxes cut, but for cells of prose",
     SWAPS,
-    SWAPS.signs.rows_in,
+    holding(rf"\n(?:{LINE_STARTS})", f"^(?:{LINE_STARTS})"),
     "cut_tables",
     cuts=True,
 )

@@ -30,8 +30,9 @@ def cut_furniture(texts: Texts, _: Normalize) -> Edited:
         (MARKERS.rows_in(texts), markers.without_markers),
         (prompted, endings.without_prompts),
     ):
-        texts, now = rewrite(texts, suspects, change)
-        changed |= now
+        if len(suspects):
+            texts, now = rewrite(texts, suspects, change)
+            changed |= now
     texts = rewrite(texts, changed.nonzero()[0], endings.without_ending)[0]  # what those cuts laid bare
     return Edited(texts, {"furniture_cut": changed})
 

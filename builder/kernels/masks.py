@@ -7,6 +7,7 @@ import numpy as np
 
 from .compiling import kernel
 from .intrinsics import trailing_zeros
+from .texts import Texts, utf8
 
 
 @kernel
@@ -26,6 +27,10 @@ def marked(mask: np.ndarray) -> np.ndarray:
     for at in range(8 * len(groups), len(flags)):
         places[count], count = at, count + flags[at]
     return places[:count]
+
+
+def rows_at_places(texts: Texts, places: np.ndarray) -> np.ndarray:
+    return rows_holding(utf8(texts).bounds, places) if len(places) else places
 
 
 @kernel

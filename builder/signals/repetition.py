@@ -14,8 +14,8 @@ HIGH_SHARE = 0.3  # only a text that repeats more is examined for refrains, whic
 
 def repeated_share(pages: Pages) -> np.ndarray:
     shares = _repeated_share(pages.words)
-    texts, is_song = rewrite(pages.texts, (shares > HIGH_SHARE).nonzero()[0], without_refrains)
-    if is_song.any():
+    if len(suspects := (shares > HIGH_SHARE).nonzero()[0]):
+        texts, is_song = rewrite(pages.texts, suspects, without_refrains)
         shares[is_song] = _repeated_share(hashing.bare_words(texts.filter(is_song)))
     return shares
 

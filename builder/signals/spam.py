@@ -39,7 +39,7 @@ def _vocabulary() -> Vocabulary:
 def spam_share(pages: Pages) -> np.ndarray:
     kinds, sober, any_telling = _vocabulary()
     shares = np.zeros(len(pages.texts))
-    if (is_suspect := count_known(pages.words, any_telling) >= LEAST_TELLING).any():
+    if np.count_nonzero(is_suspect := count_known(pages.words, any_telling) >= LEAST_TELLING):
         words = pages.words.only(is_suspect)
         different = distinct(words)
         found = [

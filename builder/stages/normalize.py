@@ -9,12 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..cleaning import span_cutting, spans
-from ..cleaning.edit import Edit, add_marks
-from ..cleaning.edits import apply_edits, first_edits, last_edits
+from ..cleaning.edit import Edit, Edited, Masks, add_marks
+from ..cleaning.edits import all_edits, apply_edits, first_edits, last_edits
 from ..cleaning.user_rules import RuleFailure
 from ..corpus import Columns, Corpus
 from ..kernels.characters import count_words
-from ..kernels.texts import as_texts
+from ..kernels.texts import Texts, as_texts
 from ..recipe import Recipe
 from ..runner import Runner
 from .verdict import Change, Limit, Verdict
@@ -26,13 +26,13 @@ def judge(recipe: Recipe, corpus: Corpus, runner: Runner) -> Verdict:
     settings = recipe.normalize
     if not settings.cut_spans:
         edited = runner.map(partial(edit_batch, recipe), corpus, whole=True)
-        verdict = decide(recipe, edited.stored)
+        verdict = _verdict(recipe, edited.stored)
     else:  # spans are learned from all the documents, between the first edits and the last
         halfway = runner.map(partial(_begin, recipe), corpus, whole=True)
         learned = spans.learn(halfway.stored, settings.span_min_pages, settings.span_min_share)
         halfway = Corpus(halfway.files, halfway.rows)  # unmaps the files
         edited = runner.map(partial(_finish, recipe, span_cutting.Cutter(learned)), halfway, whole=True, consume=True)
-        verdict = decide(recipe, edited.stored)
+        verdict = _verdict(recipe, edited.stored)
         cuts = edited.stored["spans"]
         verdict.changes["spans_cut"] = Change(spans.SENTENCE, pc.list_value_length(cuts).to_numpy() > 0)
         pages = Counter(pc.list_flatten(cuts).to_pylist())
@@ -43,25 +43,36 @@ def judge(recipe: Recipe, corpus: Corpus, runner: Runner) -> Verdict:
 
 
 def edit_batch(recipe: Recipe, batch: pa.Table) -> Columns:
-    return edit_columns(recipe, _columns(batch))
-
-
-def edit_columns(recipe: Recipe, columns: dict) -> Columns:
     """All but the spans."""
-    return _counted(_edited([*first_edits(recipe), *last_edits(recipe)], recipe, columns))
+    return _counted(_edited(all_edits(recipe), recipe, _columns(batch)))
 
 
-def decide(recipe: Recipe, edited: pa.Table | Columns) -> Verdict:
-    verdict = Verdict(len(edited["n_words"]))
-    for edit in (*first_edits(recipe), *last_edits(recipe)):
-        for name, sentence in edit.changes.items():
-            verdict.changes[name] = Change(sentence, np.asarray(edited[CHANGED + name]))
+def apply_naming_failures(edits: Sequence[Edit], texts: Texts, recipe: Recipe, ids: Sequence[object]) -> Edited:
+    try:
+        return apply_edits(edits, texts, recipe.normalize)
+    except RuleFailure as failure:
+        raise failure.explained(ids[failure.row]) from failure.__cause__
+
+
+def decide(recipe: Recipe, edits: Sequence[Edit], removed: Masks, words: np.ndarray) -> Verdict:
+    verdict = Verdict(len(words))
+    for edit in edits:
         for reason, sentence in edit.removals.items():
-            verdict.remove(reason, sentence, np.asarray(edited[REMOVED + reason]))
+            verdict.remove(reason, sentence, removed[reason])
     least = max(recipe.normalize.min_words, 1)
     rule = f"fewer than {least} words once cleaned" if least > 1 else "no text once cleaned"
-    words = verdict.columns["n_words"] = np.asarray(edited["n_words"])
+    verdict.columns["n_words"] = words
     verdict.cut("too_short", rule, Limit("n_words", "under", least), words)
+    return verdict
+
+
+def _verdict(recipe: Recipe, edited: pa.Table) -> Verdict:
+    edits = all_edits(recipe)
+    removed = {reason: edited[REMOVED + reason].to_numpy() for edit in edits for reason in edit.removals}
+    verdict = decide(recipe, edits, removed, edited["n_words"].to_numpy())
+    for edit in edits:
+        for name, sentence in edit.changes.items():
+            verdict.changes[name] = Change(sentence, edited[CHANGED + name].to_numpy())
     return verdict
 
 
@@ -80,10 +91,7 @@ def _finish(recipe: Recipe, cutter: span_cutting.Cutter, batch: pa.Table) -> Col
 
 
 def _edited(edits: Sequence[Edit], recipe: Recipe, columns: dict) -> dict:
-    try:
-        texts, changed, removed = apply_edits(edits, as_texts(columns["text"]), recipe.normalize)
-    except RuleFailure as failure:
-        raise failure.explained(columns["id"][failure.row]) from failure.__cause__
+    texts, changed, removed = apply_naming_failures(edits, as_texts(columns["text"]), recipe, columns["id"])
     edited = columns | {"text": texts}
     add_marks(edited, {CHANGED + name: mask for name, mask in changed.items()})
     add_marks(edited, {REMOVED + name: mask for name, mask in removed.items()})
