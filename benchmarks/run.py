@@ -9,7 +9,7 @@ import tempfile
 import time
 import timeit
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 from typing import Annotated
 
@@ -50,10 +50,11 @@ class Bench:
             )
         return folder, json.loads((folder / "planted.json").read_text())
 
-    def command(self, megabytes: int, workers: int, *options: str) -> list[str]:
-        """A build from nothing: not even the quality seed is remembered."""
+    def command(self, megabytes: int, workers: int, *options: str, first: bool = True) -> list[str]:
+        """A build into a new folder. For a `first` one, not even the quality seed is remembered."""
         shutil.rmtree(self.out, ignore_errors=True)
-        shutil.rmtree(self.folder / "cache", ignore_errors=True)
+        if first:
+            shutil.rmtree(self.folder / "cache", ignore_errors=True)
         os.environ["SOMALIWEB_CACHE"] = str(self.folder / "cache")
         flores = self.data / "sentences" / "flores200_dataset.tar.gz"
         references = ["--quality-seed", f"seed={self.seed}", "--exclude", str(flores)]
@@ -71,13 +72,14 @@ class Bench:
 def against_plain(bench: Bench, megabytes: int, rounds: int) -> Iterator[str]:
     known = plain_pipeline.seed_grams(resolve(str(bench.seed)).texts())
     subprocess.check_output(bench.command(SLICE_MB, 1, "--until", "quality"))  # compiles the kernels
-    for workers in (1, 2) * rounds:
-        command = bench.command(megabytes, workers, "--until", "quality")
+    for _, workers, first in product(range(rounds), (1, 2), (True, False)):
+        command = bench.command(megabytes, workers, "--until", "quality", first=first)
         cpu, plain_cpu = in_turns(command, lambda: plain_pipeline.run(bench.slice(), known))
         rate, plain_rate = cpu / bench.size(megabytes), plain_cpu / bench.size(SLICE_MB)
         kept = json.loads(next(bench.out.glob("work/quality/*/summary.json")).read_text())["output"]
         yield (
-            f"stages 1-5, {workers} workers: {rate:.4f} CPU s/MB on {bench.size(megabytes):.0f} MB, "
+            f"stages 1-5, {workers} workers, a {'first' if first else 'later'} build: "
+            f"{rate:.4f} CPU s/MB on {bench.size(megabytes):.0f} MB, "
             f"{plain_rate / rate:.1f} times less than the plain {plain_rate:.2f} on {bench.size(SLICE_MB):.0f} MB; "
             f"{kept / bench.text(megabytes)[1]['documents']:.1%} kept"
         )
@@ -162,6 +164,7 @@ def main(
         bool, typer.Option("--full", help="Whole builds at the paper's scale instead; 15 GB of disk.")
     ] = False,
 ) -> None:
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     bench = Bench(data, folder)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.absolute()) as name:

@@ -10,7 +10,7 @@ from ..cleaning.edit import Edit, Edited
 from ..kernels.characters import rows_with
 from ..kernels.patterns import matching, matching_in_bulk, union
 from ..kernels.suspects import around_numbers
-from ..kernels.texts import Texts, as_texts, pieces, rewrite, rows_at
+from ..kernels.texts import Texts, from_utf8, pieces, rewrite, rows_at
 from . import accounts, emails, network, phones
 
 OTHER_DIGITS = "٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹"
@@ -45,7 +45,7 @@ KINDS = (  # the surer come first, as a phone number may look like a part of any
 )
 PLACEHOLDERS = [kind.placeholder for kind in KINDS]
 NUMBER_SIGNS = [sign for kind in KINDS if kind.is_number for sign in kind.signs]
-NO_TEXTS = as_texts([])
+NO_TEXTS = from_utf8(np.zeros(0, np.uint8), np.zeros(1, np.int64))  # `as_texts` would import pandas
 
 
 def mask_contacts(texts: Texts) -> Edited:
