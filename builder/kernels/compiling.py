@@ -3,6 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +19,9 @@ inlined = numba.njit(inline="always")
 # Before its first kernel, numba imports much of SciPy to learn whether `np.correlate` can use BLAS. None of ours does.
 if BLAS not in sys.modules:
     sys.modules[BLAS] = None  # type: ignore[assignment]
-    try:
+    with suppress(ImportError):
         import numba.np.arraymath
-    finally:
-        del sys.modules[BLAS]
+    del sys.modules[BLAS]
 
 
 def kernel(function: Callable[..., Any]) -> Any:

@@ -75,7 +75,7 @@ def _turn(state: np.uint64, code: np.uint64) -> np.uint64:
 
 @inlined
 def finish(state: np.uint64) -> np.uint64:
-    """Break the linearity of `extend`, so that n-grams of these hashes do not collide by arithmetic."""
+    """Break the linearity of `extend` and `_turn`, so that n-grams of these hashes do not collide by arithmetic."""
     return (state ^ state >> np.uint64(29)) * MULTIPLIER | ONE
 
 

@@ -8,12 +8,13 @@ from .characters import NEWLINE
 from .compiling import inlined, kernel
 from .hashing import MULTIPLIER, ZERO
 from .masks import marked, rows_at_places
-from .texts import Texts, as_texts, utf8
+from .texts import Texts, utf8
 
 COMMONEST_FIRST = " aoiudyenhklsrgbmtwcx.q\n,f'j-\"()|*"
 RARITY = [COMMONEST_FIRST.index(c) if c in COMMONEST_FIRST else 50 - c.isalnum() for c in map(chr, range(256))]
-WINDOW = 4  # bytes that are hashed, unless a sign is shorter
-LONGEST_STEP = 12
+NARROWEST, WIDEST = 4, 8  # bytes of a window, unless a sign is shorter. Among many signs, only a wide one is rare
+LONGEST_STEP = 8
+FEWEST_BITS, MOST_BITS = 15, 22  # of a bucket's number
 
 
 class Signs:
@@ -25,24 +26,24 @@ class Signs:
 
     def __init__(self, signs: Iterable[str]) -> None:
         spelled = sorted({sign.encode() for sign in signs})
-        span = min([WINDOW + LONGEST_STEP - 1, *(len(sign.strip(b"\n")) for sign in spelled)])
-        width = min(span, WINDOW)
-        step = span - width + 1
-        listed = [(sign, _start_of_rarest(sign, span) + offset) for sign in spelled for offset in range(step)]
-        windows = np.array([int.from_bytes(sign[at : at + width], "little") for sign, at in listed], np.uint64)
-        bits = max(15, (32 * len(listed)).bit_length())  # sparse, so that few strangers collide
-        factor = np.uint64(int(MULTIPLIER) << 8 * (8 - width) & 2**64 - 1)  # drops the bytes beyond the window
-        buckets = (windows * factor >> np.uint64(64 - bits)).astype(np.int64)
-        order = np.argsort(buckets)
-        self.hashing, self.step = (factor, np.uint64(64 - bits)), step
+        span = min([WIDEST + LONGEST_STEP - 1, *(len(sign.strip(b"\n")) for sign in spelled)])
+        width = min(span, max(NARROWEST, span - LONGEST_STEP + 1))
+        self.step = span - width + 1
+        rarest = [_start_of_rarest(sign, span) for sign in spelled]
+        listed = [(number, start + offset) for number, start in enumerate(rarest) for offset in range(self.step)]
+        windows = np.array([int.from_bytes(spelled[sign][at : at + width], "little") for sign, at in listed], np.uint64)
+        bits = min(max((32 * len(listed)).bit_length(), FEWEST_BITS), MOST_BITS)  # sparse, so few strangers collide
+        factor = np.uint64(int(MULTIPLIER) << 8 * (WIDEST - width) & 2**64 - 1)  # drops the bytes beyond the window
+        self.hashing = factor, np.uint64(64 - bits)
+        buckets = (windows * factor >> self.hashing[1]).astype(np.int64)
         counts = np.bincount(buckets, minlength=1 << bits)
         self.sieve, self.firsts = counts > 0, np.append(0, np.cumsum(counts)).astype(np.int32)
-        self.signs = utf8(as_texts([listed[at][0].decode() for at in order]))
-        self.leads = np.array([listed[at][1] for at in order], np.int64)
+        self.listed = np.array(listed, np.int64).reshape(-1, 2)[np.argsort(buckets)]
+        self.signs = np.frombuffer(b"".join(spelled), np.uint8).copy(), np.cumsum([0, *map(len, spelled)])
 
     def places_in(self, texts: Texts) -> np.ndarray:
         """A byte of `utf8(texts)` inside each occurrence, in order."""
-        return _places(*utf8(texts), *self.signs, self.leads, self.firsts, self.sieve, *self.hashing, self.step)
+        return _places(*utf8(texts), *self.signs, self.listed, self.firsts, self.sieve, *self.hashing, self.step)
 
     def rows_in(self, texts: Texts) -> np.ndarray:
         return rows_at_places(texts, self.places_in(texts))
@@ -66,8 +67,8 @@ def _window(data: np.ndarray, at: int, width: int) -> np.uint64:
 @inlined
 def _passes_sieve(data: np.ndarray, sieve: np.ndarray, factor: np.uint64, shift: np.uint64, step: int) -> np.ndarray:
     passes = np.ones((len(data) + step - 1) // step, np.bool_)  # the last few pass unseen
-    for hop in range(max(len(data) - WINDOW, 0) // step):
-        passes[hop] = sieve[_window(data, hop * step, WINDOW) * factor >> shift]
+    for hop in range(max(len(data) - WIDEST, 0) // step):
+        passes[hop] = sieve[_window(data, hop * step, WIDEST) * factor >> shift]
     return passes
 
 
@@ -77,7 +78,7 @@ def _places(
     bounds: np.ndarray,
     signs: np.ndarray,
     edges: np.ndarray,
-    leads: np.ndarray,
+    listed: np.ndarray,
     firsts: np.ndarray,
     sieve: np.ndarray,
     factor: np.uint64,
@@ -90,10 +91,10 @@ def _places(
     for at in hops:
         while at >= bounds[row + 1]:
             row += 1
-        bucket = np.int64(_window(data, at, min(WINDOW, len(data) - at)) * factor >> shift)
-        for sign in range(firsts[bucket], firsts[bucket + 1]):
-            low, high = bounds[row], bounds[row + 1]
-            place, letter = at - leads[sign], edges[sign]
+        bucket = np.int64(_window(data, at, min(WIDEST, len(data) - at)) * factor >> shift)
+        for entry in range(firsts[bucket], firsts[bucket + 1]):
+            low, high, sign = bounds[row], bounds[row + 1], listed[entry, 0]
+            place, letter = at - listed[entry, 1], edges[sign]
             while letter < edges[sign + 1] and low - 1 <= place <= high:
                 if signs[letter] != (data[place] if low <= place < high else NEWLINE):
                     break
