@@ -53,6 +53,11 @@ class Ingested:
         return sorted(self.folder.glob("*.arrow"))
 
     @property
+    def unreadable(self) -> Path:
+        """The ledger of the records that could not be read, if there are any."""
+        return self.folder / "removed.parquet"
+
+    @property
     def stats(self) -> dict[str, Any]:
         return json.loads((self.folder / "stats.json").read_text())
 

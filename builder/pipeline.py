@@ -1,8 +1,8 @@
-"""Runs stages in order. It alone counts, times, caches and writes the ledger."""
+"""Runs stages in order. It alone counts, times, caches and keeps the books."""
 
 import json
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -12,12 +12,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .corpus import Corpus, read_arrow, write_arrow
+from .corpus import Columns, Corpus, read_arrow, write_arrow
 from .errors import SomaliWebError
 from .ingest import Ingested, require_records
-from .ledger import EDITED_SCHEMA, ROW_GROUP_BYTES, write_ledger
 from .runner import Runner
-from .stages.verdict import Verdict
+from .stages.verdict import Removal, Verdict
 from .store import Store, code_digest, digest
 from .workers import Workers
 
@@ -34,6 +33,7 @@ class Stage:
 class StageResult:
     name: str
     folder: Path
+    input_files: Sequence[Path]  # the `row` of an entry in `removed` or `edited` counts through these
 
     @cached_property
     def summary(self) -> dict[str, Any]:
@@ -48,6 +48,14 @@ class StageResult:
     def columns(self) -> pa.Table:
         """The stage's side columns and `keep`, for every document that it saw."""
         return read_arrow(self.folder / "columns")
+
+    @property
+    def removed(self) -> pa.Table:
+        return read_arrow(self.folder / "removed")
+
+    @property
+    def edited(self) -> pa.Table:
+        return read_arrow(self.folder / "edited")
 
     def apply(self, corpus: Corpus) -> Corpus:
         if rewritten := sorted(self.folder.glob("*.arrow")):
@@ -83,12 +91,6 @@ class PipelineRun:
             for item in self.inputs
         ]
 
-    def ledgers(self, kind: str = "removed") -> dict[str, Path]:
-        folders = {f"0-read-{item.source.name}": item.folder for item in self.inputs}
-        folders |= {f"{number}-{stage.name}": stage.folder for number, stage in enumerate(self.stages, 1)}
-        files = {f"{name}.parquet": folder / f"{kind}.parquet" for name, folder in folders.items()}
-        return {name: file for name, file in files.items() if file.exists()}
-
 
 def run_stages(inputs: Sequence[Ingested], stages: Sequence[Stage], store: Store, workers: Workers) -> PipelineRun:
     """Stops early if a stage leaves nothing."""
@@ -99,7 +101,7 @@ def run_stages(inputs: Sequence[Ingested], stages: Sequence[Stage], store: Store
     for stage in stages:
         key = digest(key, stage.name, stage.depends_on)
         make = partial(_run, stage, corpus, workers, early_stats.get(stage.name, {}))
-        result = StageResult(stage.name, store.get_or_make(stage.name, key, make))
+        result = StageResult(stage.name, store.get_or_make(stage.name, key, make), corpus.files)
         if stage.part_of:
             early_stats[stage.part_of] = result.summary["facts"]
         else:
@@ -115,12 +117,10 @@ def _run(stage: Stage, corpus: Corpus, workers: Workers, early_stats: dict[str, 
         for file in verdict.rewritten:
             file.rename(folder / file.name)
         write_arrow(pa.table({**verdict.columns, "keep": verdict.keep}), folder / "columns")
+    write_arrow(_removed(stage.name, corpus, verdict.removals), folder / "removed")
+    write_arrow(_edited(corpus, verdict), folder / "edited")
     rules = {removal.reason: removal.rule for removal in verdict.removals}
-    is_draft = any(removal.kept is not None and len(removal.positions) for removal in verdict.removals)
-    codec = "none" if is_draft else "lz4"  # `name_kept_copies` writes it again
-    write_ledger(_removed_rows(stage.name, corpus, verdict), rules, folder / "removed.parquet", codec=codec)
     edits = {name: change.sentence for name, change in verdict.changes.items()}
-    write_ledger(_edited_rows(corpus, verdict), edits, folder / "edited.parquet", EDITED_SCHEMA)
     removed: dict[str, dict[str, int]] = {}
     sources = corpus.column("source")
     for removal in verdict.removals:
@@ -134,28 +134,29 @@ def _run(stage: Stage, corpus: Corpus, workers: Workers, early_stats: dict[str, 
     (folder / "findings.json").write_text(json.dumps(verdict.findings))
 
 
-def _removed_rows(stage: str, corpus: Corpus, verdict: Verdict) -> Iterator[pa.Table]:
-    ids = corpus.column("id")
-    for removal in verdict.removals:
-        for batch in corpus.batches(removal.positions, ROW_GROUP_BYTES):
-            blank = pa.nulls(len(batch), pa.string())
-            yield (
-                corpus.take(batch, ["id", "source", "text", "url"])
-                .append_column("stage", pa.repeat(stage, len(batch)))
-                .append_column("reason", pa.repeat(removal.reason, len(batch)))
-                .append_column("value", blank if removal.values is None else pa.array(removal.values[batch]))
-                .append_column("kept_id", blank)  # known only at the end: see `ledger.name_kept_copies`
-                .append_column("copy_of", blank if removal.kept is None else ids.take(removal.kept[batch]))
-            )
+def _removed(stage: str, corpus: Corpus, removals: Sequence[Removal]) -> pa.Table:
+    ids, positions = corpus.column("id"), []
+    columns: dict[str, list[pa.Array]] = {"stage": [], "reason": [], "value": [], "copy_of": []}
+    for reason, _, own, values, kept in removals:
+        blank = pa.nulls(len(own), pa.string())
+        positions += own.tolist()
+        columns["stage"].append(pa.repeat(stage, len(own)))
+        columns["reason"].append(pa.repeat(reason, len(own)))
+        columns["value"].append(blank if values is None else pa.array(values[own]).cast(pa.string()))
+        columns["copy_of"].append(blank if kept is None else ids.take(kept[own]))
+    described = {name: pa.chunked_array(chunks, pa.string()) for name, chunks in columns.items()}
+    return _entries(corpus, np.array(positions, np.int64), described)
 
 
-def _edited_rows(corpus: Corpus, verdict: Verdict) -> Iterator[pa.Table]:
-    """With the text as it was, so that `explain` and the report can show what changed."""
-    if not verdict.changes:
-        return
-    names, marks = pa.array(list(verdict.changes)), np.array([change.where for change in verdict.changes.values()]).T
-    for batch in corpus.batches(np.flatnonzero(marks.any(axis=1)), ROW_GROUP_BYTES):
-        edits = pa.ListArray.from_arrays(
-            np.append(0, np.cumsum(marks[batch].sum(axis=1))), names.take(marks[batch].nonzero()[1])
-        )
-        yield corpus.take(batch, ["id", "source", "text"]).append_column("edits", edits)
+def _edited(corpus: Corpus, verdict: Verdict) -> pa.Table:
+    marks = np.array([change.where for change in verdict.changes.values()], bool).reshape(-1, len(corpus)).T
+    positions = np.flatnonzero(marks.any(axis=1))
+    names = pa.array(list(verdict.changes), pa.string()).take(marks.nonzero()[1])
+    edits = pa.ListArray.from_arrays(np.append(0, np.cumsum(marks[positions].sum(axis=1))), names)
+    return _entries(corpus, positions, {"edits": edits})
+
+
+def _entries(corpus: Corpus, positions: np.ndarray, described: Columns) -> pa.Table:
+    """For a ledger. The texts, as they were before this stage, stay where they are until it is written."""
+    who = {name: corpus.column(name).take(positions) for name in ("id", "source", "url")}
+    return pa.table({"row": corpus.rows[positions], **who, **described})

@@ -33,7 +33,7 @@ Row = dict[str, Any]
 def render_report(run: PipelineRun, recipe: Recipe, out: Path) -> str:
     """`out` holds the run's ledgers, in which the kept copies are named."""
     inputs, summaries = run.describe_inputs(), [stage.summary for stage in run.stages]
-    ledgers = [out / "removed" / name for name in run.ledgers()]
+    ledgers = sorted(out.glob("removed/*.parquet"))
     hidden = blocked_ids(ledgers)
     normalize = run.stage("normalize")
     spans = normalize.findings.get("spans", []) if normalize else []

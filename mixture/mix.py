@@ -21,9 +21,10 @@ from ..builder.stages.stages import make_stages, with_blocking
 from ..builder.store import Store, code_digest, file_digest
 from ..builder.workers import Workers
 from ..release.folder import claim, drafting, require_block_list
+from ..release.ledgers import write_ledgers
 from ..release.licenses import combined_license
 from ..release.manifest import Manifest, parse_manifest
-from ..release.write import copy_ledgers, seal, write_splits
+from ..release.write import seal, write_splits
 from ..tokenizer import files
 from . import held_out, sampling
 from .plan import Mixture, Part
@@ -71,7 +72,7 @@ def mix(
                 "columns": COLUMNS,
                 "splits": write_splits(rows, shuffled, COLUMNS, draft / "release", workers),
             }
-            copy_ledgers(run, draft)
+            write_ledgers(run, draft)
             manifest = seal(draft / "release", "mixture", contents)
     return run, manifest
 

@@ -22,7 +22,7 @@ from ..builder.stages.verdict import Verdict
 from ..builder.store import Store, code_digest
 from ..builder.workers import Workers
 from ..release.folder import claim, drafting
-from ..release.write import copy_ledgers
+from ..release.ledgers import write_ledgers
 from .asking import Server, ask, read_journal
 from .mix import SYNTHETIC
 from .prompts import Prompt
@@ -49,7 +49,7 @@ def synthesize(kind: str, prompts: Sequence[Prompt], server: Server, out: Path) 
         if run:
             with drafting(out) as draft:
                 _write_accepted(run.corpus, replies, draft / SYNTH_ROWS)
-                copy_ledgers(run, draft)
+                write_ledgers(run, draft)
     return Synthesis(run, unanswered, errors)
 
 

@@ -16,8 +16,8 @@ from ..dataset_card.report import render_report
 from .corpus_release import write_corpus_release
 from .folder import claim, drafting, require_block_list
 from .kept_tokenizer import KeptTokenizer
+from .ledgers import write_ledgers
 from .manifest import Manifest
-from .write import copy_ledgers
 
 
 class Build(NamedTuple):
@@ -41,7 +41,7 @@ def build(plan: Plan, out: Path, workers: Workers, flores: Source | None = None,
         # Without a new release, the ledger of the old one must stay.
         subfolder = "preview" if not releases and (out / "release").exists() else ""
         with drafting(out) as draft:
-            copy_ledgers(run, draft / subfolder)
+            write_ledgers(run, draft / subfolder)
             manifest = None
             if releases:
                 manifest = write_corpus_release(plan, run, kept, devtest, store, workers, draft / "release")

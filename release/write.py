@@ -1,6 +1,5 @@
 """Writing a release's Parquet files, cards and manifest. The same documents always give the same bytes."""
 
-import shutil
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -12,8 +11,6 @@ import pyarrow.parquet as pq
 
 from ..builder.columns import take_rows
 from ..builder.corpus import Corpus
-from ..builder.ledger import LEDGERS, name_kept_copies
-from ..builder.pipeline import PipelineRun
 from ..builder.runner import Runner
 from ..builder.store import file_digest, library_versions
 from ..builder.workers import Workers
@@ -63,12 +60,3 @@ def seal(release: Path, kind: str, contents: Manifest) -> Manifest:
     manifest["files"] = {name: {"sha256": file_digest(file), "bytes": file.stat().st_size} for name, file in files}
     (release / MANIFEST).write_bytes(encode_manifest(manifest))
     return manifest
-
-
-def copy_ledgers(run: PipelineRun, out: Path) -> None:
-    for kind in LEDGERS:
-        (out / kind).mkdir(parents=True)
-    for name, file in run.ledgers("edited").items():
-        shutil.copyfile(file, out / "edited" / name)
-    if removed := run.ledgers("removed"):
-        name_kept_copies({file: out / "removed" / name for name, file in removed.items()}, run.corpus.column("id"))

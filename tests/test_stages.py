@@ -2,6 +2,8 @@
 
 import json
 import random
+import tempfile
+from pathlib import Path
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -15,6 +17,7 @@ from somaliweb.builder.plan import Plan
 from somaliweb.builder.recipe import load_recipe
 from somaliweb.builder.store import Store
 from somaliweb.builder.workers import Workers
+from somaliweb.release.ledgers import write_ledgers
 
 NEWS = [json.loads(line)["text"] for line in (SAMPLE / "news.jsonl").read_text("utf-8").splitlines()[-3:]]
 ENGLISH = (SAMPLE / "crawl.txt").read_text("utf-8").split("\n\n")[3]
@@ -210,7 +213,9 @@ def test_any_input_is_divided_between_release_and_ledger(tmp_path, texts, recipe
     outcome = Plan.make(load_recipe(recipe, SMALL | changes), [str(tmp_path / "s.jsonl")], str(SEED)).run(
         Store(tmp_path / "w"), Workers()
     )
-    ids = [name for file in outcome.ledgers().values() for name in pq.read_table(file)["id"].to_pylist()]
+    with tempfile.TemporaryDirectory() as out:
+        write_ledgers(outcome, Path(out))
+        ids = [name for file in Path(out).glob("removed/*") for name in pq.read_table(file)["id"].to_pylist()]
     assert sorted(ids + outcome.corpus.column("id").to_pylist()) == sorted(f"s:{n}" for n in range(len(texts)))
 
 
