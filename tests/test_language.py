@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,7 +17,6 @@ from somaliweb.builder.kernels import hashing, plain
 from somaliweb.builder.kernels.texts import as_texts
 from somaliweb.builder.recipe import load_recipe
 from somaliweb.builder.signals.fluency import Fluency, WordModel, calibrate, count_words_and_pairs
-from somaliweb.builder.signals.seed_model import SeedModel
 from somaliweb.builder.signals.signal import Pages
 from somaliweb.builder.signals.signals import SIGNALS
 from somaliweb.builder.sources.source import resolve
@@ -128,7 +128,7 @@ def passes(data):
     articles = as_texts([text for text in read(data, "somali/wikipedia.parquet") if len(text.split()) >= 200])
     somali = articles.filter([guess.somali >= 0.9 for guess in identify_quickly(articles)])
     words = hashing.bare_words(somali)
-    seed = SeedModel(0, None, Fluency(WordModel(*count_words_and_pairs(words)), calibrate(words, 0)))
+    seed = SimpleNamespace(fluency=Fluency(WordModel(*count_words_and_pairs(words)), calibrate(words, 0)))
     limits = load_recipe().quality
     signals = [signal for signal in SIGNALS if signal.name in ("vocabulary", "word_order")]
 

@@ -78,7 +78,7 @@ def test_validation_does_not_train_it(tmp_path):
 def test_counting_by_word_is_exact(splitting, tmp_path):
     source = write_jsonl(tmp_path / "a.jsonl", ARTICLES)
     out = build(tmp_path / "out", source, tokenizer__vocab_size=600, tokenizer__splitting=splitting)
-    counter = counting._Counter(out / "release" / "tokenizer")
+    counter = counting._Counter(out / "release" / "tokenizer", room=500)
     parts = [*" \n.,'’\"-1é", "waa", " dal", "Soomaaliya", "<EMAIL>", "<eos>", "a" * 70, "." * 40]
 
     @given(st.lists(st.lists(st.sampled_from(parts) | st.text(max_size=2)).map("".join), min_size=1, max_size=4))

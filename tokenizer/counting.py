@@ -19,7 +19,7 @@ from ..builder.runner import Runner
 from .files import load
 
 JOINED_WORDS = 200
-MOST_REMEMBERED = 2_500_000
+MOST_REMEMBERED, BYTES_PER_NEW_WORD = 2_500_000, 50
 NOTHING = Tally(np.zeros(0, np.uint64), np.zeros(0, np.int64))
 
 
@@ -38,21 +38,21 @@ def count_tokens(path: Path, corpus: Corpus, runner: Runner, by_word: bool = Fal
     `by_word` encodes each distinct word once, which is many times faster. It is exact for normalised text and a
     tokenizer whose tokens do not cross spaces.
     """
-    counter = _Counter(path)
+    counter = _Counter(path, min(int(corpus.sizes.sum()) // BYTES_PER_NEW_WORD, MOST_REMEMBERED))
     if by_word:
         return np.concatenate(list(runner.scan(counter.by_word, corpus)))
     return runner.map(counter.by_text, corpus).numbers("tokens")
 
 
 class _Counter:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, room: int) -> None:
         self.path = path
         self.tokenizer = load(path)
         self.adds_space = self.tokenizer.encode("a").tokens != ["a"]  # as the paper's does, before every text
-        self.known = Counts(NOTHING, room=MOST_REMEMBERED)  # the tokens of each word so far
+        self.known = Counts(NOTHING, room=room)  # the tokens of each word so far
 
     def __reduce__(self) -> tuple:
-        return _Counter, (self.path,)  # a pickled tokenizer forgets that special tokens are text
+        return _Counter, (self.path, self.known.room)  # a pickled tokenizer forgets that special tokens are text
 
     def by_text(self, batch: pa.Table) -> Columns:
         return {"tokens": lengths(self.tokenizer, batch["text"].to_pylist())}

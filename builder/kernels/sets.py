@@ -28,7 +28,7 @@ class Counts:
     def __init__(self, seen: np.ndarray | Tally, at_least: int = 1, room: int = 0) -> None:
         first = seen if isinstance(seen, Tally) else tally(seen, at_least)
         self.distinct, self.room = 0, max(room, len(first.keys))
-        size = 1 << max(3 * self.room, min(16 * self.room, 1 << 20)).bit_length()  # sparse, so that few collide
+        size = 1 << max(2 * self.room, min(16 * self.room, 1 << 18)).bit_length()  # sparse, so that few collide
         self.slots = np.zeros(size, np.uint64)  # numpy asks for huge pages
         self.add(first)
 
@@ -37,9 +37,6 @@ class Counts:
         keys, counts = (column[: self.room - self.distinct] for column in strangers)
         _fill(self.slots, keys, counts.astype(np.uint32, copy=False))
         self.distinct += len(keys)
-
-    def __setstate__(self, state: dict) -> None:
-        vars(self).update(state, slots=state["slots"].copy())  # or a worker's table would lie on small pages
 
     def __getitem__(self, hashes: np.ndarray) -> np.ndarray:
         return _look_up(self.slots, hashes if hashes.flags.carray else hashes.copy())

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,25 +44,40 @@ class Seed(NamedTuple):
 
 @dataclass(frozen=True)
 class SeedModel:
-    articles: int
-    grams: Counts
-    fluency: Fluency | None  # None if the seed is too small for it
+    """Its tables are four times the size of what was found, so each worker makes its own."""
+
+    found: Arrays
 
     @classmethod
     def learn(cls, seed: Seed, recipe: Recipe, runner: Runner) -> "SeedModel":
         found = remembered(KIND, seed.key(recipe), lambda: _study(_even_spread(seed.read()), recipe, runner))
-        grams, words, pairs = (Tally(found[name], found[f"{name}_counts"]) for name in TALLIES)
-        fluency = Fluency(WordModel(words, pairs), Scales(*found["scales"].tolist())) if len(found["scales"]) else None
-        if not fluency and recipe.quality.cut == "calibrated":
+        model = cls(found)
+        if not model.scales and recipe.quality.cut == "calibrated":
             raise SomaliWebError(
                 f"The quality seed has {found['somali_articles']} long Somali articles, "
                 f"too few to calibrate the cut on. {WAY_OUT}"
             )
-        return cls(int(found["articles"]), Counts(grams), fluency)
+        return model
+
+    @property
+    def scales(self) -> Scales | None:
+        """None if the seed is too small to judge fluency by."""
+        return Scales(*scales) if (scales := self.found["scales"].tolist()) else None
+
+    @cached_property
+    def grams(self) -> Counts:
+        return Counts(self._tally("grams"))
+
+    @cached_property
+    def fluency(self) -> Fluency | None:
+        return Fluency(WordModel(self._tally("words"), self._tally("pairs")), self.scales) if self.scales else None
 
     def stats(self) -> dict:
-        scales = self.fluency and self.fluency.scales._asdict()
-        return {"seed_articles": self.articles, "seed_grams": self.grams.distinct, "calibration": scales}
+        articles, grams = int(self.found["articles"]), len(self.found["grams"])
+        return {"seed_articles": articles, "seed_grams": grams, "calibration": self.scales and self.scales._asdict()}
+
+    def _tally(self, name: str) -> Tally:
+        return Tally(self.found[name], self.found[f"{name}_counts"])
 
 
 def _even_spread(seed: Corpus) -> Corpus:
