@@ -9,11 +9,13 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from ..builder.errors import SomaliWebError, missing_extra
+from ..builder.kernels.texts import as_texts
 from ..builder.progress import track
 from ..builder.sources.files import CLUTTER, OUTPUT_MARKER
 from ..builder.store import file_digest
 from ..tokenizer.base_model import Base
 from ..tokenizer.continuing import continued
+from ..tokenizer.words import split_words
 from .folder import claim, drafting
 from .manifest import Manifest, read_manifest, release_in
 
@@ -36,7 +38,7 @@ def extend(spec: str, corpus: Path, entries: int, out: Path, with_model: bool) -
     with claim(out, "tokenizer extend"):
         _earlier_files(out)
         model = embeddings.load_model(base) if with_model else None
-        bpe = continued(base.tokenizer, _train_texts(release, manifest), entries, MOST_TOKENS_JOINED)
+        bpe = continued(base.tokenizer, _train_words(release, manifest), entries, MOST_TOKENS_JOINED)
         new = {number: token for token, number in bpe.vocab.items() if base.tokenizer.token_to_id(token) is None}
         if len(new) < entries:
             raise SomaliWebError(
@@ -55,7 +57,7 @@ def extend(spec: str, corpus: Path, entries: int, out: Path, with_model: bool) -
     return range(min(new), max(new) + 1)
 
 
-def _train_texts(release: Path, manifest: Manifest) -> Iterator[list[str]]:
+def _train_words(release: Path, manifest: Manifest) -> Iterator[list[str]]:
     """All of a small split, and an even sample of a large one."""
     train = manifest["splits"]["train"]
     step = math.ceil(train["bytes"] / SAMPLE_BYTES)
@@ -63,8 +65,8 @@ def _train_texts(release: Path, manifest: Manifest) -> Iterator[list[str]]:
         if file_digest(release / name) != manifest["files"][name]["sha256"]:
             raise SomaliWebError(f"{release / name} does not match its checksum. Build the release again.")
         with pq.ParquetFile(release / name) as file:
-            for batch in track(file.iter_batches(500 * step, columns=["text"]), name):
-                yield batch["text"][::step].to_pylist()
+            for batch in track(file.iter_batches(4000 * step, columns=["text"]), name):
+                yield split_words(as_texts(batch["text"][::step]), finely=False)[0].to_pylist()
 
 
 def _earlier_files(out: Path) -> list[str]:

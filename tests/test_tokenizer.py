@@ -85,6 +85,10 @@ def test_counting_by_word_is_exact(splitting, tmp_path):
     def holds(texts):
         tidy = [plain.collapse(text) for text in texts]
         assert counter.by_word(as_texts(tidy)).tolist() == counting.lengths(counter.tokenizer, tidy).tolist()
+        if splitting == "somali":
+            lines = [text + "\n" for text in tidy]
+            ids, whole = counting.ids_by_word(counter.tokenizer, as_texts(lines)), counter.tokenizer.encode_batch(lines)
+            assert [ids.of(row).tolist() for row in range(len(lines))] == [line.ids for line in whole]
 
     holds()
     assert KeptTokenizer(str(out)).stays_within_words

@@ -5,6 +5,7 @@ it sees a word of three letters, and its merge of the first two is read back as 
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -34,8 +35,7 @@ def continued(tokenizer: Tokenizer, batches: Iterable[list[str]], entries: int, 
         min_frequency=2,
         show_progress=False,
     )
-    encoded = (tokenizer.encode_batch(batch, add_special_tokens=False) for batch in batches)
-    joiner.train_from_iterator(([piece for text in batch for piece in _pieces(text)] for batch in encoded), trainer)
+    joiner.train_from_iterator((_all_pieces(tokenizer, batch) for batch in batches), trainer)
     first = number = max(vocab.values()) + 1
     for pair in _merges_of(joiner):
         if number == first + entries:
@@ -51,6 +51,13 @@ def continued(tokenizer: Tokenizer, batches: Iterable[list[str]], entries: int, 
 
 def _merges_of(tokenizer: Tokenizer) -> list[tuple[str, str]]:
     return [(left, right) for left, right in json.loads(tokenizer.to_str())["model"]["merges"]]
+
+
+def _all_pieces(tokenizer: Tokenizer, texts: list[str]) -> list[str]:
+    """A text that recurs is encoded once, so single words are far quicker than documents."""
+    counts = Counter(texts)
+    encoded = tokenizer.encode_batch(list(counts), add_special_tokens=False)
+    return [piece for text, count in zip(encoded, counts.values()) for piece in _pieces(text) * count]
 
 
 def _pieces(text: Encoding) -> list[str]:

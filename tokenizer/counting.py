@@ -1,4 +1,4 @@
-"""Exact token counts."""
+"""Exact token counts, and ids."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -12,11 +12,11 @@ from tokenizers import Encoding, Tokenizer
 
 from ..builder.corpus import Columns, Corpus
 from ..builder.kernels import hashing
-from ..builder.kernels.characters import NEWLINE, SPACE
 from ..builder.kernels.sets import Counts, Tally
-from ..builder.kernels.texts import Ragged, Texts, from_utf8, utf8
+from ..builder.kernels.texts import Ragged, Texts
 from ..builder.runner import Runner
 from .files import load
+from .words import split_words
 
 JOINED_WORDS = 200
 MOST_REMEMBERED, BYTES_PER_NEW_WORD = 2_500_000, 50
@@ -30,6 +30,15 @@ def encodings(tokenizer: Tokenizer, texts: Sequence[str]) -> Iterator[Encoding]:
 
 def lengths(tokenizer: Tokenizer, texts: Sequence[str]) -> np.ndarray:
     return np.fromiter(map(len, encodings(tokenizer, texts)), np.int64, len(texts))
+
+
+def ids_by_word(tokenizer: Tokenizer, texts: Texts) -> Ragged:
+    """The ids of normalised texts, with each distinct word encoded once. For a tokenizer that splits by `WORDS`."""
+    words, firsts = split_words(texts, finely=True)
+    coded = words.dictionary_encode()
+    distinct = [word.ids for word in encodings(tokenizer, coded.dictionary.to_pylist())]
+    ids = pa.array(distinct, pa.large_list(pa.int32())).take(coded.indices)
+    return Ragged(ids.values.to_numpy(), ids.offsets.to_numpy()[firsts])
 
 
 def count_tokens(path: Path, corpus: Corpus, runner: Runner, by_word: bool = False) -> np.ndarray:
@@ -58,7 +67,7 @@ class _Counter:
         return {"tokens": lengths(self.tokenizer, batch["text"].to_pylist())}
 
     def by_word(self, texts: Texts) -> np.ndarray:
-        words, firsts = _words(texts, finely=not self.adds_space)
+        words, firsts = split_words(texts, finely=not self.adds_space)
         hashes = hashing.whole(words)
         counts = self.known[hashes]
         unknown = np.flatnonzero(counts == 0)
@@ -84,19 +93,3 @@ class _Counter:
     @cached_property
     def opening_ids(self) -> list[int]:
         return [number for token, number in self.tokenizer.get_vocab().items() if token.startswith("Ġ")]
-
-
-def _words(texts: Texts, finely: bool) -> tuple[Texts, np.ndarray]:
-    """The texts cut before each space, and the number of each text's first word.
-
-    `finely` cuts before a line break too, and between a word and its stop or comma. Then far fewer words are distinct.
-    """
-    data, bounds = utf8(texts)
-    is_start = np.append(data == SPACE, True)
-    if finely:
-        befores, afters = data[:-1], data[1:]
-        is_stop = ((afters == ord(".")) | (afters == ord(","))) & (befores >= ord("a")) & (befores <= ord("z"))
-        is_start[1:-1] |= is_stop | (afters == NEWLINE)
-    is_start[bounds] = True
-    starts = np.flatnonzero(is_start)
-    return from_utf8(data, starts), starts.searchsorted(bounds)

@@ -18,7 +18,7 @@ from ...builder.runner import Runner
 from ...builder.sources.source import Source
 from ...builder.store import Store
 from ...builder.workers import Workers
-from ...tokenizer.counting import encodings
+from ...tokenizer.counting import ids_by_word
 from ...tokenizer.quick_trainer import learn_quickly
 from ...tokenizer.splitting import untrained
 from .corpora import Holdout, Pool
@@ -118,7 +118,8 @@ def score(
 
 
 def _encode(tokenizer: Tokenizer, texts: Sequence[str]) -> list[np.ndarray]:
-    return [np.array(text.ids, np.int32) for text in encodings(tokenizer, texts)]
+    ids, bounds = ids_by_word(tokenizer, as_texts(texts))
+    return np.split(ids, bounds[1:-1])
 
 
 def summarize(runs: Sequence[Sequence[np.ndarray]], items: Sequence[str]) -> list[dict[str, Any]]:

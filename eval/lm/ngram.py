@@ -35,18 +35,20 @@ class NgramModel:
 
     def _pack(self, tokens: np.ndarray) -> np.ndarray:
         """The n-gram that ends at each token but the first, which also stands for all before it."""
-        padded = np.concatenate([np.repeat(tokens[:1], ORDER - 2), tokens]).astype(np.int64)
+        padded = np.concatenate([np.repeat(tokens[:1], ORDER - 2), tokens])
         grams = np.zeros(len(tokens) - 1, np.int64)
         for shift in range(ORDER):
-            grams = grams * self.size + padded[shift : shift + len(grams)]
+            grams *= self.size
+            grams += padded[shift : shift + len(grams)]
         return grams
 
     def _probabilities(self, packed: np.ndarray) -> np.ndarray:
         probabilities = np.full(len(packed), 1 / self.size)
         for length, (grams, cumulative) in enumerate(self.levels, 1):
-            gram = packed % self.size**length
+            gram, numbers = np.unique(packed % self.size**length, return_inverse=True)  # searches are quick in order
             first = gram - gram % self.size  # of all the grams with this context
-            start, end, at, after = (np.searchsorted(grams, key) for key in (first, first + self.size, gram, gram + 1))
+            edges = first, first + self.size, gram, gram + 1
+            start, end, at, after = (np.searchsorted(grams, edge)[numbers] for edge in edges)
             count, total = cumulative[after] - cumulative[at], cumulative[end] - cumulative[start]
             smoothed = np.maximum(count - DISCOUNT, 0) + DISCOUNT * (end - start) * probabilities
             probabilities = np.where(total > 0, smoothed / np.maximum(total, 1), probabilities)
