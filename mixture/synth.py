@@ -23,6 +23,7 @@ from ..builder.store import Store, code_digest
 from ..builder.workers import Workers
 from ..release.folder import claim, drafting
 from ..release.ledgers import write_ledgers
+from ..release.ownership import mark_as_written, require_as_written
 from .asking import Server, ask, read_journal
 from .mix import SYNTHETIC
 from .prompts import Prompt
@@ -42,6 +43,7 @@ def synthesize(kind: str, prompts: Sequence[Prompt], server: Server, out: Path) 
     if not server.endpoint.startswith(("http://", "https://")):
         raise SomaliWebError("--endpoint must be a URL, such as http://127.0.0.1:8080/v1.")
     with claim(out, f"synth {kind}"):
+        require_as_written(out / SYNTH_ROWS)
         finished = _finished(kind, read_journal(out / JOURNAL), server, out)
         unanswered, errors = ask(server, [prompt for prompt in prompts if prompt.id not in finished], out / JOURNAL)
         replies = read_journal(out / JOURNAL)
@@ -49,7 +51,9 @@ def synthesize(kind: str, prompts: Sequence[Prompt], server: Server, out: Path) 
         if run:
             with drafting(out) as draft:
                 _write_accepted(run.corpus, replies, draft / SYNTH_ROWS)
+                mark_as_written(draft / SYNTH_ROWS)
                 write_ledgers(run, draft)
+                require_as_written(out / SYNTH_ROWS)  # again, for what was edited while the run went on
     return Synthesis(run, unanswered, errors)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..builder.errors import SomaliWebError
 from ..builder.ledger import LEDGERS, rules_of
+from ..builder.sources.files import OUTPUT_MARKER
 from ..builder.store import file_digest
 from .manifest import MANIFEST, is_as_written, read_manifest
 
@@ -21,6 +22,20 @@ def require_only_our_files(out: Path) -> None:
     for path in (path for folder in folders for path in (folder, *folder.rglob("*"))):
         if path.is_symlink() or (path.is_file() and path not in ours and path.name != ".DS_Store"):
             raise SomaliWebError(f"{path} is not known as part of a build, and this run would delete it. Move it out.")
+
+
+def mark_as_written(file: Path) -> None:
+    """For a file that no manifest lists."""
+    _mark_of(file).write_text(file_digest(file))
+
+
+def require_as_written(file: Path) -> None:
+    if file.exists() and _mark_of(file).exists() and _mark_of(file).read_text() != file_digest(file):
+        raise SomaliWebError(f"{file} was changed after the last run, and this one would erase that. Move it out.")
+
+
+def _mark_of(file: Path) -> Path:
+    return file.with_name(f"{OUTPUT_MARKER}.sha256-of-{file.stem}")
 
 
 def _unedited_files(release: Path) -> list[Path]:

@@ -68,6 +68,18 @@ def test_shards_are_disjoint_and_together_the_whole(server, asked, tmp_path, fir
     assert sorted(rows, key=lambda row: row["id"]) == accepted(tmp_path / "whole")
 
 
+def test_edited_rows_are_not_erased(server, asked, tmp_path):
+    run(*arguments(server, out := tmp_path / "out", 3))
+    edited = (out / "accepted.jsonl").read_text().partition("\n")[2]
+    (out / "accepted.jsonl").write_text(edited)
+    with pytest.raises(SomaliWebError, match=r"accepted\.jsonl was changed"):
+        run(*arguments(server, out, 5))
+    assert (out / "accepted.jsonl").read_text() == edited and len(asked) == 3
+    (out / "accepted.jsonl").rename(tmp_path / "mine.jsonl")
+    run(*arguments(server, out, 5))
+    assert len(accepted(out)) == 5
+
+
 def test_rows_name_their_origin_and_a_mixture_says_so(server, asked, tmp_path):
     run(*arguments(server, tmp_path / "stories", 3))
     ids = {prompt.id for prompt in prompts("stories", load_matrix("stories"), 3)}
