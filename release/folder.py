@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -34,12 +34,7 @@ def claim(out: Path, kind: str, inputs: Iterable[Path] = ()) -> Iterator[None]:
         if any(path.resolve().is_relative_to(folder) for folder in replaced):
             raise SomaliWebError(f"{path} is an input, and this run would replace it. Name another --out.")
     (out / OUTPUT_MARKER).touch()
-    lock = FileLock(out / LOCK)
-    try:
-        lock.acquire(timeout=1)
-    except Timeout:
-        raise SomaliWebError(f"Another run is writing to {out}. Wait for it, or name another --out.") from None
-    try:
+    with _locked(out), _locked(out / "work") if (out / "work").is_symlink() else nullcontext():
         if (held := (out / OUTPUT_MARKER).read_text()) not in ("", kind):
             raise SomaliWebError(
                 f"{out} holds the output of `{held}`, which `{kind}` would replace. Name another --out."
@@ -47,8 +42,13 @@ def claim(out: Path, kind: str, inputs: Iterable[Path] = ()) -> Iterator[None]:
         (out / OUTPUT_MARKER).write_text(kind)
         require_only_our_files(out)
         yield
-    finally:
-        lock.release()
+
+
+def _locked(folder: Path) -> AbstractContextManager:
+    try:
+        return FileLock(folder.resolve() / LOCK).acquire(timeout=1)
+    except Timeout:
+        raise SomaliWebError(f"Another run is writing to {folder}. Wait for it, or name another --out.") from None
 
 
 def require_block_list(earlier: Path, block: BlockList) -> None:

@@ -137,6 +137,17 @@ def test_two_builds_into_one_folder(sources, tmp_path):
     assert "Another run is writing" in errors
 
 
+def test_two_builds_that_share_a_scratch_folder(sources, tmp_path):
+    (tmp_path / "scratch").mkdir()
+    for out in (tmp_path / "one", tmp_path / "two"):
+        out.mkdir()
+        (out / "work").symlink_to(tmp_path / "scratch")
+    with folder.claim(tmp_path / "one", "build"):
+        _, errors = start(*build_arguments(tmp_path / "two", sources[0])).communicate(timeout=60)
+    assert f"Another run is writing to {tmp_path / 'two' / 'work'}" in errors
+    build(tmp_path / "two", sources[0])
+
+
 def test_a_users_files_are_never_deleted(sources, tmp_path):
     (tmp_path / "mine" / "release").mkdir(parents=True)
     (tmp_path / "mine" / "release" / "thesis.txt").write_text("mine")
