@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from .options import SOURCE_HELP, Block, Changes, Exclude, Out, WorkerCount, changed_recipe
-from .printing import print_funnel, print_reading_notes, say, warn
+from .printing import counted, print_funnel, print_reading_notes, say, warn
 
 
 def build(
@@ -36,6 +36,7 @@ def build(
     if workers:
         os.environ["RAYON_NUM_THREADS"] = str(workers)  # the tokenizer's threads
     from ..builder.ingest import documents_of
+    from ..builder.kernels.compiling import will_compile
     from ..builder.plan import Plan
     from ..builder.recipe import published_counts
     from ..builder.sources.source import resolve
@@ -44,6 +45,8 @@ def build(
 
     settings = changed_recipe(recipe, changes)
     plan = Plan.make(settings, sources or [], quality_seed, exclude or [], until, block or [])
+    if will_compile():
+        say("This first build also compiles the kernels, which takes up to half a minute.")
     with Workers(workers, scheduler) as pool:
         run, manifest, report = building.build(plan, out, pool, resolve(flores) if flores else None, tokenizer)
 
@@ -54,7 +57,7 @@ def build(
     print_funnel(run.describe_inputs(), [stage.summary for stage in run.stages], published)
     if manifest:
         for name, split in manifest["splits"].items():
-            say(f"{name}: {split['rows']:,} documents, {split['words']:,} words, {split['tokens']:,} tokens")
+            say(f"{name}: {counted(split['rows'], 'document')}, {split['words']:,} words, {split['tokens']:,} tokens")
         if "validation" not in manifest["splits"]:
             say("No document fell to validation, so the release has only train.")
         if tokenizer is None and (entries := manifest["tokenizer"]["vocab_size"]) < settings.tokenizer.vocab_size:

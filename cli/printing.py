@@ -21,6 +21,10 @@ def warn(text: str) -> None:
     print(printable(f"Warning: {text}"), file=sys.stderr)
 
 
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
 def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2))
 
@@ -55,11 +59,12 @@ def print_reading_notes(inputs: Iterable[Any]) -> None:
     """How each `Ingested` source was taken, and what in it could not be read."""
     for item in inputs:
         source, stats = item.source, item.stats
-        say(f"{source.name}: {stats['records']:,} records, read as {' and '.join(source.formats())}")
+        say(f"{source.name}: {counted(stats['records'], 'record')}, read as {' and '.join(source.formats())}")
         for notice in source.files.notices:
             warn(f"{source.name}: {notice}")
         if skipped := source.files.passed_over:
-            say(f"  passed over {len(skipped):,} other files: {', '.join(skipped[:3])}{', …' * (len(skipped) > 3)}")
+            names = ", ".join(skipped[:3]) + ", …" * (len(skipped) > 3)
+            say(f"  passed over {counted(len(skipped), 'other file')}: {names}")
         if stats["unreadable"]:
             counts = ", ".join(f"{count:,} {reason}" for reason, count in stats["unreadable"].items())
             warn(f"{source.name} has unreadable records ({counts}), first at {stats['first_problem']}. See removed/.")

@@ -276,3 +276,14 @@ from somaliweb.builder.kernels import characters, texts
 print(characters.count_words(texts.as_texts(["waa dal"])), characters._count_words.stats.cache_path)
 """
     assert subprocess.check_output([sys.executable, "-c", code], env=os.environ | nowhere).split() == [b"[2]", b"None"]
+
+
+def test_it_is_known_whether_kernels_must_be_compiled(tmp_path):
+    code = """
+from somaliweb.builder.kernels import characters, compiling, texts
+print(compiling.will_compile())
+characters.count_words(texts.as_texts(["waa dal"]))
+print(compiling.will_compile())
+"""
+    printed = subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)})
+    assert printed.split() == [b"True", b"False"]
