@@ -26,6 +26,12 @@ def write_arrow(table: pa.Table, path: Path) -> None:
         writer.write_table(table)
 
 
+def value_counts(column: pa.Array) -> Counter[str]:
+    """Nulls are left out."""
+    values, counts = pc.value_counts(column.drop_null()).flatten()
+    return Counter(dict(zip(values.to_pylist(), counts.to_pylist())))
+
+
 @dataclass(frozen=True)
 class Corpus:
     """Some rows of some Arrow files. Dropping documents changes `rows`, and never copies text."""
@@ -62,9 +68,7 @@ class Corpus:
         return self.column(name).to_numpy(zero_copy_only=False)
 
     def counts(self, name: str) -> Counter[str]:
-        """How many documents have each value. Nulls are left out."""
-        values, counts = pc.value_counts(self.column(name).drop_null()).flatten()
-        return Counter(dict(zip(values.to_pylist(), counts.to_pylist())))
+        return value_counts(self.column(name))
 
     @cached_property
     def sizes(self) -> np.ndarray:

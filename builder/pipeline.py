@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from .corpus import Columns, Corpus, read_arrow, write_arrow
+from .corpus import Columns, Corpus, read_arrow, value_counts, write_arrow
 from .errors import SomaliWebError
 from .ingest import Ingested, require_records
 from .runner import Runner
@@ -124,8 +123,8 @@ def _run(stage: Stage, corpus: Corpus, workers: Workers, early_stats: dict[str, 
     removed: dict[str, dict[str, int]] = {}
     sources = corpus.column("source")
     for removal in verdict.removals:
-        for entry in pc.value_counts(sources.take(removal.positions)).to_pylist():
-            removed.setdefault(entry["values"], {})[removal.reason] = entry["counts"]
+        for source, count in value_counts(sources.take(removal.positions)).items():
+            removed.setdefault(source, {})[removal.reason] = count
     counts = {"input": len(corpus), "output": int(verdict.keep.sum())}
     limits = {reason: limit._asdict() for reason, limit in verdict.limits.items()}
     described = {"rules": rules, "limits": limits, "edits": edits, "facts": early_stats | verdict.stats}

@@ -128,5 +128,5 @@ class Plan:
 
 
 def _warm_up() -> None:
-    """Kernels, tables and patterns take most of a second to load."""
+    """Kernels, tables and patterns are loaded once, and not by each worker."""
     list(clean((SAMPLE / "crawl.txt").read_text("utf-8").split("\n\n")))

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from ..builder.corpus import Corpus
+from ..builder.corpus import Corpus, value_counts
 from ..builder.ingest import documents_of
 from ..builder.ledger import rules_of
 from ..builder.pipeline import PipelineRun
@@ -86,8 +86,9 @@ def _largest_sites(run: PipelineRun, hidden: pa.Array) -> list[tuple[str, int, i
 
 
 def _by_site(urls: pa.Array) -> Counter[str]:
-    names, counts = pc.value_counts(sites(urls.drop_null())).flatten()
-    return Counter({name: count for name, count in zip(names.to_pylist(), counts.to_pylist()) if name})
+    counts = value_counts(sites(urls))
+    del counts[""]
+    return counts
 
 
 def _rules(ledger: Path, hidden: pa.Array, values: dict[str, str]) -> Iterator[Row]:

@@ -39,6 +39,7 @@ SWAPS = Swaps(
     Swap(("\n| ", "\n! "), r"(?:\n[|!] [^\n]*+){2,}+", _prose_of),
     Swap("\n|", r"\n\|(?![^\n|]{1,40}\|>)", "\n"),
 )
+# Every sign here starts a line, and RE2 finds line breaks faster than `SWAPS.signs` finds these.
 LINE_STARTS = "|".join(re2.escape(sign.removeprefix("\n")) for swap in SWAPS.steps for sign in swap.all_signs)
 
 TABLES = tidied_edit(

@@ -12,13 +12,13 @@ from .phrases import MAY_HOLD_DATE, any_of
 
 MARKERS = Signs(markers.SPELLINGS)
 PROMPTS, MAY_CLOSE = any_of("prompts"), rf"{any_of('closings')}|[.\n] ?(?:Daawo|Dh[ae]g)"
-LONGEST_SIGNATURE = 150  # bytes
+SIGNATURE_BYTES = 150
 
 
 def cut_furniture(texts: Texts, _: Normalize) -> Edited:
     prompted = matching(texts, PROMPTS)
     closed = matching(texts, MAY_CLOSE, part=slice(-endings.TAIL, None))
-    signed = matching(texts, *endings.MAY_END_IN_FURNITURE, part=slice(-LONGEST_SIGNATURE, None))
+    signed = matching(texts, *endings.MAY_END_IN_FURNITURE, part=slice(-SIGNATURE_BYTES, None))
     stamped = union(
         matching(texts, stamps.MAY_HOLD_STAMP, MAY_HOLD_DATE, part=slice(stamps.HEAD)),
         matching(texts, stamps.MAY_HOLD_STAMP, part=slice(-stamps.TAIL, None)),

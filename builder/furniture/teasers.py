@@ -37,7 +37,7 @@ SENTENCES = re.compile(r"(?s).*(?:\n|[a-z][.!?][\"')]? )")
 def cut_teasers(texts: Texts, _: Normalize) -> Edited:
     texts, changed = rewrite(texts, may_hold_a_list(texts), without_teasers)
     is_index = changed & (utf8(texts).lengths == 0)
-    return Edited(texts, {"teasers_cut": changed ^ is_index}, {"index_page": is_index})
+    return Edited(texts, {"teasers_cut": changed & ~is_index}, {"index_page": is_index})
 
 
 def without_teasers(text: str) -> str:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import regex
 
 from .compiling import inlined, kernel
-from .masks import marked, rows_at_places
+from .masks import marked, rows_holding
 from .texts import Texts, append, decode, from_utf8, rewrite, utf8
 
 TABLE_SIZE = 0x20000  # later planes hold no letter case, no white space and no punctuation
@@ -65,7 +65,7 @@ def places_of(texts: Texts, characters: str) -> np.ndarray:
 
 
 def rows_with(texts: Texts, characters: str) -> np.ndarray:
-    return rows_at_places(texts, places_of(texts, characters))
+    return rows_holding(texts, places_of(texts, characters))
 
 
 @cache

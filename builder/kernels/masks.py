@@ -29,12 +29,12 @@ def marked(mask: np.ndarray) -> np.ndarray:
     return places[:count]
 
 
-def rows_at_places(texts: Texts, places: np.ndarray) -> np.ndarray:
-    return rows_holding(utf8(texts).bounds, places) if len(places) else places
+def rows_holding(texts: Texts, places: np.ndarray) -> np.ndarray:
+    return distinct_rows(utf8(texts).bounds, places) if len(places) else places
 
 
 @kernel
-def rows_holding(bounds: np.ndarray, places: np.ndarray) -> np.ndarray:
+def distinct_rows(bounds: np.ndarray, places: np.ndarray) -> np.ndarray:
     """The rows in which some bytes lie, each once. The places are in order."""
     rows = np.empty_like(places)
     row = count = 0

@@ -7,7 +7,7 @@ import numpy as np
 from .characters import NEWLINE
 from .compiling import inlined, kernel
 from .hashing import MULTIPLIER, ZERO
-from .masks import marked, rows_at_places
+from .masks import marked, rows_holding
 from .texts import Texts, utf8
 
 COMMONEST_FIRST = " aoiudyenhklsrgbmtwcx.q\n,f'j-\"()|*"
@@ -46,7 +46,7 @@ class Signs:
         return _places(*utf8(texts), *self.signs, self.listed, self.firsts, self.sieve, *self.hashing, self.step)
 
     def rows_in(self, texts: Texts) -> np.ndarray:
-        return rows_at_places(texts, self.places_in(texts))
+        return rows_holding(texts, self.places_in(texts))
 
 
 def _start_of_rarest(sign: bytes, width: int) -> int:

@@ -4,7 +4,7 @@ import numpy as np
 
 from .characters import NEWLINE, SPACE, TABLE_SIZE
 from .compiling import inlined, kernel
-from .masks import marked, rows_holding
+from .masks import distinct_rows, marked
 from .texts import Ranges, Texts, decode, utf8
 
 AMPERSAND, FULL_STOP = map(ord, "&.")
@@ -118,7 +118,7 @@ def _rows_with_short_lines(data: np.ndarray, bounds: np.ndarray, count: int, siz
             row, lines = row + 1, 0
         if lines >= count and at - breaks[index - count] <= count * size:
             ends[found], found = at, found + 1
-    return rows_holding(bounds, ends[:found])
+    return distinct_rows(bounds, ends[:found])
 
 
 @inlined
