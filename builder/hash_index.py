@@ -49,10 +49,15 @@ class HashIndex:
         return numbers
 
     def known(self, hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The positions of the hashes that are no strangers, and their numbers."""
+        """The positions of the hashes that are no strangers, and their numbers: where each starts in sorted order."""
         keys, sieve = self._mapped
         likely = searching.passing(sieve, hashes)
         sought = hashes[likely]
         numbers = searching.search_sorted(keys, sought)
         is_known = keys[numbers] == sought
         return likely[is_known], numbers[is_known]
+
+    def repeats(self, numbers: np.ndarray) -> np.ndarray:
+        """How often each of some known hashes was given."""
+        keys = self._mapped[0]
+        return searching.search_sorted(keys, keys[numbers] + np.uint64(1)) - numbers

@@ -1,13 +1,15 @@
 """How much each document has in common with any one of a few texts."""
 
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
 from .corpus import Columns, Corpus
+from .hash_index import HashIndex
 from .kernels import hashing
-from .kernels.sets import Counts, distinct
+from .kernels.sets import distinct
 from .kernels.texts import Ragged, Texts, as_texts
 from .runner import Runner
 
@@ -19,29 +21,26 @@ SHARING_RULE = f"it and a {{}} text share over half of the shorter one's {PHRASE
 
 
 def shares_with(texts: Corpus, corpus: Corpus, runner: Runner) -> np.ndarray:
-    index = PhraseIndex(list(runner.scan(_distinct_phrases, texts)))
+    index = PhraseIndex(Ragged.joined(list(runner.scan(_distinct_phrases, texts))), runner.scratch)
     return runner.map(partial(_measure, index), corpus).numbers("share")
 
 
 class PhraseIndex:
-    """Which texts hold each phrase."""
+    """Which texts hold each phrase. It lies in mapped files, as a validation split's takes hundreds of megabytes."""
 
-    def __init__(self, batches: list[Ragged]) -> None:
-        self.sizes = np.concatenate([batch.lengths for batch in batches])
-        phrases = np.concatenate([batch.values for batch in batches])
-        order = np.argsort(phrases, kind="stable")
-        self.phrases = phrases[order]
-        self.owners = np.repeat(np.arange(len(self.sizes), dtype=np.int32), self.sizes)[order]
-        self.counts = Counts(self.phrases)
+    def __init__(self, phrases: Ragged, scratch: Path) -> None:
+        self.sizes = phrases.lengths
+        self.phrases = HashIndex.of([phrases.values], scratch)
+        self.owners_file = self.phrases.folder / "owners.npy"
+        owners = np.repeat(np.arange(len(self.sizes), dtype=np.int32), self.sizes)
+        np.save(self.owners_file, owners[np.argsort(phrases.values, kind="stable")])
 
     def largest_shares(self, documents: Ragged) -> np.ndarray:
         """For each document, the most that it shares with any one text, as a share of the shorter of the two."""
-        counts = np.minimum(self.counts[documents.values], MOST_OWNERS)
-        known = np.flatnonzero(counts)
-        counts = counts[known]
-        firsts = np.searchsorted(self.phrases, documents.values[known])
+        known, firsts = self.phrases.known(documents.values)
+        counts = np.minimum(self.phrases.repeats(firsts), MOST_OWNERS)
         places = np.repeat(firsts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
-        pairs = np.repeat(documents.owners[known], counts) * len(self.sizes) + self.owners.take(places, mode="clip")
+        pairs = np.repeat(documents.owners[known], counts) * len(self.sizes) + np.load(self.owners_file, "r")[places]
         pairs, shared = np.unique(pairs, return_counts=True)
         document, text = np.divmod(pairs, len(self.sizes))
         shorter, longer = np.sort([documents.lengths[document], self.sizes[text]], axis=0)

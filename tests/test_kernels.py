@@ -251,6 +251,8 @@ def test_a_hash_index_numbers_what_it_holds_in_order(tmp_path_factory, batches, 
     index = HashIndex.of(map(hashes, batches), tmp_path_factory.mktemp("index"))
     held = sorted(map(hashed, chain(*batches)))
     assert index.find(hashes(asked)).tolist() == [held.index(key) if key in held else -1 for key in map(hashed, asked)]
+    repeats = index.repeats(index.known(hashes(asked))[1])
+    assert repeats.tolist() == [held.count(key) for key in map(hashed, asked) if key in held]
 
 
 def test_the_view_of_a_batch_ends_with_the_batch():
