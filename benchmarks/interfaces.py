@@ -84,7 +84,6 @@ def every_interface(data: Path, scratch: Path) -> Iterator[str]:
 
     (scratch / "rules.toml").write_text(RULES)
     (scratch / "rules.py").write_text("def tidy(text):\n    return text.replace('Soomaaliya', 'Soomaliya')\n")
-    seconds([*SOMALIWEB, "demo", "--out", scratch / "demo"], scratch / "cache")  # for a tokenizer to extend
     columns = []
     with LocalCluster(2, threads_per_worker=1, memory_limit=0, **LOOPBACK) as cluster:
         for number, (*sources, seed) in enumerate(inputs(data, scratch).values()):
@@ -98,8 +97,6 @@ def every_interface(data: Path, scratch: Path) -> Iterator[str]:
 def _commands(data: Path, sources: list[str], seed: str, folder: Path, scheduler: str) -> Iterator[tuple[str, list]]:
     out, ruled, rules = folder / "out", folder / "ruled", folder.parent / "rules.toml"
     build = [*SOMALIWEB, "build", *sources, "--quality-seed", seed, "--out"]
-    base = folder.parent / "demo" / "release" / "tokenizer"
-    (folder / "mix.toml").write_text('[[part]]\nname = "web"\npath = "out/release"')
     yield "`build`, the first with this quality seed", [*build, out]
     yield "`build`, a later one", [*build, folder / "later"]
     yield "`build` again, with nothing to do", [*build, out]
@@ -107,11 +104,17 @@ def _commands(data: Path, sources: list[str], seed: str, folder: Path, scheduler
     yield "`build` on a new Dask cluster of two", [*build, folder / "dask", "--scheduler", scheduler]
     yield "`build` on it again", [*build, folder / "dask2", "--scheduler", scheduler]
     yield "`SomaliWebV1`", [sys.executable, "-c", BUILDER, folder / "builder", seed, *sources]
-    yield "`verify`", [*SOMALIWEB, "verify", out / "release"]
-    yield "`explain`", [*SOMALIWEB, "explain", out, "news:7" if len(sources) == 1 else "scrape:7"]
-    yield "`diff`", [*SOMALIWEB, "diff", out, ruled]
     yield "`audit`", [*SOMALIWEB, "audit", *sources]
+    yield from uses_of_a_build(data, out, ruled, "news:7" if len(sources) == 1 else "scrape:7", folder)
+
+
+def uses_of_a_build(data: Path, out: Path, other: Path, document: str, folder: Path) -> Iterator[tuple[str, list]]:
+    seconds([*SOMALIWEB, "demo", "--out", folder / "demo"], folder / "cache")  # for a tokenizer to extend
+    (folder / "mix.toml").write_text(f"[[part]]\nname = 'web'\npath = '{out.absolute() / 'release'}'")
+    yield "`verify`", [*SOMALIWEB, "verify", out / "release"]
+    yield "`explain`", [*SOMALIWEB, "explain", out, document]
+    yield "`diff`", [*SOMALIWEB, "diff", out, other]
     yield "`mix`", [*SOMALIWEB, "mix", folder / "mix.toml", "--out", folder / "mix"]
     yield "`eval lm`", [*SOMALIWEB, "eval", "lm", out, "--text", data / "sentences" / "hornmt" / "som.txt"]
-    extend = ["tokenizer", "extend", base, "--corpus", out / "release", "--add", "2000"]
+    extend = ["tokenizer", "extend", folder / "demo", "--corpus", out / "release", "--add", "2000"]
     yield "`tokenizer extend`", [*SOMALIWEB, *extend, "--out", folder / "extended"]

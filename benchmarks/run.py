@@ -142,14 +142,19 @@ def start_up() -> Iterator[str]:
     yield f"--help: {ours:.2f} s, {ours / theirs:.2f} of `import datasets`"
 
 
-def whole_builds(bench: Bench, megabytes: int, baseline: Path | None) -> Iterator[str]:
-    builds = [("ours", sys.executable, megabytes), ("ours", sys.executable, PAPER_MB)]
-    for label, python, size in [*builds, *([("the baseline", str(baseline), PAPER_MB)] if baseline else [])]:
-        cost, real_size = measure([python, *bench.command(size, 2)[1:]], bench.out / "work"), bench.size(size)
+def whole_builds(bench: Bench, megabytes: int, baseline: Path | None, scratch: Path) -> Iterator[str]:
+    theirs = [("the baseline", str(baseline), PAPER_MB)] if baseline else []
+    for label, python, size in [("ours", sys.executable, megabytes), *theirs, ("ours", sys.executable, PAPER_MB)]:
+        command = [python, *bench.command(size, 2)[1:]]
+        cost, real_size = measure(command, bench.out / "work"), bench.size(size)
         yield (
             f"{label}, a whole build of {real_size:.0f} MB: {cost.wall:.0f} s, {cost.cpu / real_size:.4f} CPU s/MB, "
             f"{cost.memory / 1e9:.2f} GB private, work files {cost.disk / real_size / 1e6:.2f} times the text"
         )
+    uses = interfaces.uses_of_a_build(bench.data, bench.out, bench.out, "hplt2-so:7", scratch)
+    for label, use in chain([("`build` again, with nothing to do", command)], uses):
+        cost = measure(use, scratch)
+        yield f"{label}: {cost.wall:.1f} s, {cost.memory / 1e9:.2f} GB private"
 
 
 def main(
@@ -161,7 +166,7 @@ def main(
     only: Annotated[list[str] | None, typer.Option(help="stages, copies, small, clean or interfaces.")] = None,
     rounds: int = 3,
     full: Annotated[
-        bool, typer.Option("--full", help="Whole builds at the paper's scale instead; 15 GB of disk.")
+        bool, typer.Option("--full", help="Whole builds at the paper's scale instead; 25 GB of disk.")
     ] = False,
 ) -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
@@ -176,7 +181,9 @@ def main(
             "clean": interfaces.clean_speed(data, datatrove, scratch),
             "interfaces": chain(start_up(), interfaces.every_interface(data, scratch)),
         }
-        for part in [whole_builds(bench, megabytes, baseline)] if full else map(parts.__getitem__, only or parts):
+        for part in (
+            [whole_builds(bench, megabytes, baseline, scratch)] if full else map(parts.__getitem__, only or parts)
+        ):
             for line in part:
                 print(line, flush=True)
     shutil.rmtree(bench.out, ignore_errors=True)
