@@ -11,6 +11,7 @@ from ..builder.errors import SomaliWebError
 from ..builder.ledger import rules_of
 from ..builder.masking.fields import public_urls
 from ..builder.sites import page_of
+from ..dataset_card.sampling import read_rows
 from .pairing import require_paired
 
 
@@ -74,9 +75,8 @@ def _at_url(out: Path, url: str) -> Iterator[str]:
 
 
 def _row(file: Path, document: str) -> dict[str, Any] | None:
-    table = ds.dataset(file)
-    index = pc.index(table.to_table(["id"])["id"], document).as_py()
-    return table.take([index]).to_pylist()[0] if index >= 0 else None
+    index = pc.index(ds.dataset(file).to_table(["id"])["id"], document).as_py()
+    return read_rows(file, [index])[0] if index >= 0 else None
 
 
 def _fate(out: Path, document: str) -> Fate | None:

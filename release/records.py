@@ -59,6 +59,6 @@ def _hash(row: dict[str, Any]) -> int:
 
 def _rows(files: Iterable[Path], columns: Sequence[str]) -> Iterator[dict[str, Any]]:
     for path in files:
-        with pq.ParquetFile(path) as file:
+        with pq.ParquetFile(path, pre_buffer=False) as file:  # or it loads the whole file at once
             for batch in file.iter_batches(1000, columns=[name for name in columns if name in file.schema_arrow.names]):
                 yield from batch.to_pylist()

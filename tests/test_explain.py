@@ -1,7 +1,13 @@
+import random
+import subprocess
+import sys
+
+import pyarrow as pa
 import pytest
 from helpers import ROOT, build, document, removed, run, write_jsonl
 
 from somaliweb.builder.errors import SomaliWebError
+from somaliweb.builder.ledger import write_ledger
 
 
 @pytest.fixture(scope="module")
@@ -49,3 +55,19 @@ def test_the_first_ledgers_name_their_copies_and_hold_no_urls():
     assert f"in its place is {copy['kept_id']}" in run("explain", stored, copy["id"])
     with pytest.raises(SomaliWebError, match="too old to hold URLs"):
         run("explain", stored, "https://war.example/a")
+
+
+@pytest.mark.parametrize("read", ["explain._row(file, '79')['id']", "sum(1 for _ in records._rows([file], ['text']))"])
+def test_a_large_ledger_is_never_in_memory_whole(tmp_path, read):
+    texts = (random.Random(group).randbytes(250_000).hex() for group in range(80))
+    groups = ([text[start : start + 500] for start in range(0, len(text), 500)] for text in texts)
+    tables = (pa.table({"id": [str(number)] * len(group), "text": group}) for number, group in enumerate(groups))
+    write_ledger(tables, {}, file := tmp_path / "ledger.parquet", pa.schema({"id": pa.string(), "text": pa.string()}))
+    code = f"""
+import pathlib, pyarrow
+from somaliweb.release import explain, records
+file = pathlib.Path({str(file)!r})
+assert {read}
+print(pyarrow.default_memory_pool().max_memory())
+"""
+    assert int(subprocess.check_output([sys.executable, "-c", code])) < file.stat().st_size / 4
