@@ -37,6 +37,7 @@ SCHEMA = pa.schema(
     ]
 )
 KEPT_PREFIX = "kept:"  # so that a user's column never meets one of ours
+UNREADABLE = "removed.parquet"
 SHARD_BYTES = 16 << 20
 FIRST_SHARD_BYTES = 4 << 20
 RECORD_OVERHEAD = 300
@@ -55,7 +56,7 @@ class Ingested:
     @property
     def unreadable(self) -> Path:
         """The ledger of the records that could not be read, if there are any."""
-        return self.folder / "removed.parquet"
+        return self.folder / UNREADABLE
 
     @property
     def stats(self) -> dict[str, Any]:
@@ -118,7 +119,7 @@ def _copy(source: Source, workers: Workers, folder: Path) -> None:
                 stats["first_problem"] = stats["first_problem"] or bad[0][1].place
                 yield _ledger_rows(source, bad)
 
-    ledger.write_ledger(write_shards(), FAULTS, folder / "removed.parquet")
+    ledger.write_ledger(write_shards(), FAULTS, folder / UNREADABLE)
     (folder / "stats.json").write_text(json.dumps(stats))
 
 

@@ -44,7 +44,7 @@ class Seed(NamedTuple):
 
 @dataclass(frozen=True)
 class SeedModel:
-    """Its tables are four times the size of what was found, so each worker makes its own."""
+    """Its tables are quicker to make than to send, so each worker makes its own."""
 
     found: Arrays
 
