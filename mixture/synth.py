@@ -51,7 +51,7 @@ def synthesize(kind: str, prompts: Sequence[Prompt], server: Server, out: Path) 
         if run:
             with drafting(out) as draft:
                 _write_accepted(run.corpus, replies, draft / SYNTH_ROWS)
-                mark_as_written(draft / SYNTH_ROWS)
+                mark_as_written(draft)
                 write_ledgers(run, draft)
                 require_as_written(out / SYNTH_ROWS)  # again, for what was edited while the run went on
     return Synthesis(run, unanswered, errors)

@@ -1,6 +1,5 @@
 """Another model's tokenizer with entries learned from a release, and that model with rows for them."""
 
-import json
 import math
 from collections.abc import Iterator
 from importlib.util import find_spec
@@ -11,17 +10,16 @@ import pyarrow.parquet as pq
 from ..builder.errors import SomaliWebError, missing_extra
 from ..builder.kernels.texts import as_texts
 from ..builder.progress import track
-from ..builder.sources.files import CLUTTER, OUTPUT_MARKER
 from ..builder.store import file_digest
 from ..tokenizer.base_model import Base
 from ..tokenizer.continuing import continued
 from ..tokenizer.words import split_words
 from .folder import claim, drafting
 from .manifest import Manifest, read_manifest, release_in
+from .ownership import checksums, mark_as_written, marks_in
 
 SAMPLE_BYTES = 100e6
 MOST_TOKENS_JOINED = 16
-CHECKSUMS = OUTPUT_MARKER + ".files"
 
 
 def extend(spec: str, corpus: Path, entries: int, out: Path, with_model: bool) -> range:
@@ -51,7 +49,7 @@ def extend(spec: str, corpus: Path, entries: int, out: Path, with_model: bool) -
                 split = base.tokenizer.model.tokenize
                 embeddings.add_rows(model, {number: [old.id for old in split(token)] for number, token in new.items()})
                 model.save_pretrained(draft)
-            (draft / CHECKSUMS).write_text(json.dumps(_checksums(draft), indent=1))
+            mark_as_written(draft)
             for name in _earlier_files(out):  # an earlier model must not stay beside another tokenizer
                 (out / name).unlink()
     return range(min(new), max(new) + 1)
@@ -71,14 +69,8 @@ def _train_words(release: Path, manifest: Manifest) -> Iterator[list[str]]:
 
 def _earlier_files(out: Path) -> list[str]:
     """What an earlier run wrote. Anything else, such as weights that were trained since, stops this one."""
-    written = json.loads((out / CHECKSUMS).read_text()) if (out / CHECKSUMS).exists() else {}
-    present = _checksums(out)
+    written, present = marks_in(out), checksums(out)
     for name, checksum in present.items():
         if written.get(name) != checksum:
             raise SomaliWebError(f"{out / name} was added or changed after the last run. Name another --out.")
     return list(present)
-
-
-def _checksums(folder: Path) -> dict[str, str]:
-    names = sorted(file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file())
-    return {name: file_digest(folder / name) for name in names if not CLUTTER.search(name)}

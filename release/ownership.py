@@ -1,15 +1,17 @@
 """Telling what a run wrote from what a user added or edited since."""
 
+import json
 from functools import cache
 from pathlib import Path
 
 from ..builder.errors import SomaliWebError
 from ..builder.ledger import LEDGERS, rules_of
-from ..builder.sources.files import OUTPUT_MARKER
+from ..builder.sources.files import CLUTTER, OUTPUT_MARKER
 from ..builder.store import file_digest
 from .manifest import MANIFEST, is_as_written, read_manifest
 
 REPLACED = ("release", *LEDGERS, "preview")
+MARKS = OUTPUT_MARKER + ".files"
 
 
 def require_only_our_files(out: Path) -> None:
@@ -24,18 +26,23 @@ def require_only_our_files(out: Path) -> None:
             raise SomaliWebError(f"{path} is not known as part of a build, and this run would delete it. Move it out.")
 
 
-def mark_as_written(file: Path) -> None:
-    """For a file that no manifest lists."""
-    _mark_of(file).write_text(file_digest(file))
+def mark_as_written(folder: Path) -> None:
+    """Record the checksums of its files, where no manifest lists them."""
+    (folder / MARKS).write_text(json.dumps(checksums(folder), indent=1))
+
+
+def marks_in(folder: Path) -> dict[str, str]:
+    return json.loads((folder / MARKS).read_text()) if (folder / MARKS).exists() else {}
+
+
+def checksums(folder: Path) -> dict[str, str]:
+    names = sorted(file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file())
+    return {name: file_digest(folder / name) for name in names if not CLUTTER.search(name)}
 
 
 def require_as_written(file: Path) -> None:
-    if file.exists() and _mark_of(file).exists() and _mark_of(file).read_text() != file_digest(file):
+    if file.exists() and (written := marks_in(file.parent).get(file.name)) and written != file_digest(file):
         raise SomaliWebError(f"{file} was changed after the last run, and this one would erase that. Move it out.")
-
-
-def _mark_of(file: Path) -> Path:
-    return file.with_name(f"{OUTPUT_MARKER}.sha256-of-{file.stem}")
 
 
 def _unedited_files(release: Path) -> list[Path]:
