@@ -166,7 +166,7 @@ def main(
     only: Annotated[list[str] | None, typer.Option(help="stages, copies, small, clean or interfaces.")] = None,
     rounds: int = 3,
     full: Annotated[
-        bool, typer.Option("--full", help="Whole builds at the paper's scale instead; 25 GB of disk.")
+        bool, typer.Option("--full", help="Whole builds at the paper's scale instead; allow 25 GB of disk.")
     ] = False,
 ) -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode

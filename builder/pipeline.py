@@ -157,5 +157,5 @@ def _edited(corpus: Corpus, verdict: Verdict) -> pa.Table:
 
 def _entries(corpus: Corpus, positions: np.ndarray, described: Columns) -> pa.Table:
     """For a ledger. The texts, as they were before this stage, stay where they are until it is written."""
-    who = {name: corpus.column(name).take(positions) for name in ("id", "source", "url")}
-    return pa.table({"row": corpus.rows[positions], **who, **described})
+    who = corpus.take(positions, ["id", "source", "url"])
+    return pa.table({"row": corpus.rows[positions], **dict(zip(who.column_names, who.columns)), **described})

@@ -86,7 +86,7 @@ def _largest_sites(run: PipelineRun, hidden: pa.Array) -> list[tuple[str, int, i
 
 
 def _by_site(urls: pa.Array) -> Counter[str]:
-    counts = value_counts(sites(urls))
+    counts = value_counts(sites(urls.drop_null()))
     del counts[""]
     return counts
 
