@@ -6,7 +6,7 @@ INSTALLED := .venv/installed
 DEVELOPING := .venv/developing
 PACKAGES := builder cli dataset_card eval harvest mixture release tokenizer
 
-.PHONY: demo install corpus publish test test-slow lint bench
+.PHONY: demo install corpus publish test test-slow lint bench line-model
 
 demo: $(INSTALLED)
 	$(BIN)/somaliweb demo
@@ -34,6 +34,10 @@ lint: $(DEVELOPING)
 
 bench: $(DEVELOPING)
 	$(BIN)/python -m benchmarks.run $(ARGS)
+
+line-model: $(DEVELOPING)
+	$(if $(SOMALIWEB_TEST_DATA),,$(error Set SOMALIWEB_TEST_DATA to the folder of real text: see docs/development.md))
+	$(BIN)/python -m benchmarks.line_model "$(SOMALIWEB_TEST_DATA)"
 
 # Only what a user needs.
 $(INSTALLED): pyproject.toml constraints.txt

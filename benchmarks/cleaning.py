@@ -5,6 +5,7 @@ python -m benchmarks.cleaning DATA [--datatrove PYTHON], where DATA is the folde
 
 import argparse
 import json
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterable
@@ -20,9 +21,13 @@ from somaliweb.builder.workers import Workers
 
 from .cleaning_figures import Kept, figures
 from .cleaning_texts import EXCERPTS, REAL_SAMPLE, Material, Sets
+from .line_model.fitting import fit
+from .line_model.held_out import using
+from .line_model.material import Material as LineMaterial
 
 NOTES = """
-Labels are a model's. `default` was fitted to these texts, and learned machine translation from some of them.
+Labels are a model's. Pages, excerpts, news, other prose and poems meet a line model that has not seen them.
+`default` learned machine translation from these texts, and its line model knows some of the real sample.
 `paper`'s quota is applied to every set as the score at which it cuts the real sample.
 FineWeb-2 is its filters and formatters alone, without GlotLID or MinHash: its foreign rows are not its real ones.
 Excerpts break off in mid-sentence, so they are spared its rule that lines must end in punctuation."""
@@ -48,6 +53,23 @@ class Trial:
             kept |= _released(self._build(recipe, sets), sets, least_score)
         return kept
 
+    def cross_validated(self) -> Kept:
+        """The sets that the line model learns from, each fold under a model without it."""
+        kept: dict[str, dict[int, str]] = {name: {} for name in self.material.folds}
+        for fold, line_model in enumerate(fit(LineMaterial(self.material.data))[1]):
+            for sets in (self.material.sets, self.material.recased):
+                unseen = {
+                    name: [text if own == fold else "" for text, own in zip(sets[name], folds)]
+                    for name, folds in self.material.folds.items()
+                    if name in sets and fold in folds
+                }
+                with using(line_model):
+                    released = _released(self._build(load_recipe(), unseen, workers=1), unseen) if unseen else {}
+                shutil.rmtree(self.folder / "work", ignore_errors=True)  # its keys know only the shipped model
+                for name, texts in released.items():
+                    kept[name] |= texts
+        return kept
+
     def under_fineweb2(self, python: str) -> Kept:
         sets = {**self.material.real, **self.material.sets, **self.material.recased}
         rows = ({"text": text, "excerpt": name in EXCERPTS} for name, texts in sets.items() for text in texts)
@@ -60,11 +82,11 @@ class Trial:
             for name, texts in sets.items()
         }
 
-    def _build(self, recipe: Recipe, sets: Sets) -> PipelineRun:
+    def _build(self, recipe: Recipe, sets: Sets, workers: int | None = None) -> PipelineRun:
         sources = [str(self._write(name, ({"text": text} for text in texts))) for name, texts in sets.items()]
         seed = None if SEED_SOURCE in sets else str(self.material.data / "somali" / REAL_SAMPLE[SEED_SOURCE])
-        with Workers(None) as workers:
-            return Plan.make(recipe, sources, seed, until="quality").run(Store(self.folder / "work"), workers)
+        with Workers(workers) as pool:
+            return Plan.make(recipe, sources, seed, until="quality").run(Store(self.folder / "work"), pool)
 
     def _write(self, name: str, rows: Iterable[dict]) -> Path:
         file = self.folder / f"{name}.jsonl"
@@ -90,6 +112,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         trial = Trial(material, Path(folder))
         columns = {f"`{name}`": trial.under_recipe(name) for name in ("default", "paper")}
+        columns["`default`"] = {**columns["`default`"], **trial.cross_validated()}
         if arguments.datatrove:
             columns["FineWeb-2"] = trial.under_fineweb2(arguments.datatrove)
     print(f"| | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")

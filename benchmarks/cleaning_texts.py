@@ -1,14 +1,14 @@
 """The texts that the cleaning benchmark tries: real ones, and altered copies of them."""
 
-import json
 import random
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import pyarrow as pa
-
 from somaliweb.builder.kernels.plain import sentences
 from somaliweb.builder.sources.source import resolve
+
+from . import real_text
+from .line_model.pages import FOLD_OF, FOLDS
 
 Sets = Mapping[str, Sequence[str]]
 REAL_SAMPLE = {
@@ -27,13 +27,15 @@ class Material:
     def __init__(self, data: Path) -> None:
         self.data = data
         self.real = {name: self._texts(f"somali/{file}") for name, file in REAL_SAMPLE.items()}
-        self.labels = self._labelled_excerpts()
+        self.pages, self.excerpts = real_text.labelled_pages(data), real_text.labelled_excerpts(data)
         news, rng = long_enough(self.real["masakhanews"]), random.Random(0)
-        not_news = self._rows("web/not-news.jsonl.gz")
+        not_news = real_text.rows(data / "web/not-news.jsonl.gz")
+        prose = [row for row in not_news if row["origin"] != "verse" and long_enough([row["text"]])]
         self.sets = {
-            "excerpts": [label["text"] for label in self.labels],
+            "pages": [row["text"] for row in self.pages],
+            "excerpts": [row["text"] for row in self.excerpts],
             "news": news,
-            "not-news": long_enough([row["text"] for row in not_news if row["origin"] != "verse"]),
+            "not-news": [row["text"] for row in prose],
             "verse": [row["text"] for row in not_news if row["origin"] == "verse"],
             "machine": long_enough(self._texts("web/machine-translated.jsonl.gz")),
             "foreign-news": [
@@ -46,17 +48,17 @@ class Material:
         }
         # These are copies of `news`, so they need a build of their own.
         self.recased = {"title": [text.title() for text in news[::4]], "upper": [text.upper() for text in news[1::4]]}
+        # For the sets that the line model learns from, the fold of each text.
+        sets = {**self.sets, **self.recased}
+        self.folds = {
+            **{name: [at % FOLDS for at in range(len(sets[name]))] for name in ("pages", "excerpts")},
+            **{name: [FOLD_OF["MasakhaNEWS"]] * len(sets[name]) for name in ("news", "title", "upper")},
+            "not-news": [FOLD_OF[row["origin"]] for row in prose],
+            "verse": [FOLD_OF["verse"]] * len(sets["verse"]),
+        }
 
     def _texts(self, name: str) -> list[str]:
         return resolve(str(self.data / name)).texts()
-
-    def _rows(self, name: str) -> list[dict]:
-        with pa.input_stream(self.data / name) as stream:
-            return list(map(json.loads, stream.read().splitlines()))
-
-    def _labelled_excerpts(self) -> list[dict]:
-        texts = {row["id"]: row["text"] for row in self._rows(f"somali/{REAL_SAMPLE['hplt']}")}
-        return [label | {"text": texts[label["id"]]} for label in self._rows("web/hplt2-labels.jsonl")]
 
 
 def long_enough(texts: Sequence[str]) -> list[str]:

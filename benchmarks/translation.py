@@ -3,8 +3,6 @@
 python -m benchmarks.translation DATA, where DATA is the folder that docs/development.md describes.
 """
 
-import csv
-import json
 import re
 import sys
 import tarfile
@@ -14,7 +12,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.parquet as pq
 from scipy import sparse, special
 from sklearn.feature_extraction.text import CountVectorizer
@@ -26,14 +23,17 @@ from somaliweb.builder.kernels.texts import as_texts
 from somaliweb.builder.recipe import load_recipe
 from somaliweb.builder.signals import translationese as model
 
+from . import real_text
+
 TAG = r"[(\[].*?[)\]]|(?i:\bdaawo\b)"  # "(VIDEO)" and "WATCH", which would be all that the headlines taught
+ARTICLE = r"(?m)^(?=Qodobka \d)"  # of a law
 FOLDS = 5
 WHOLE, FIFTHS = "whole", "a fifth at a time"  # how an origin is left out of training
 MOST_PASSAGES = 2500  # of one origin
 LEAST_ORIGINS = 2  # of each side that use a phrase: what fewer use is a subject, not a way of writing
 ROWS = 5000
 C = 0.15
-MOST_WEIGHT = 0.6  # so that no one phrase decides
+MOST_WEIGHT = 0.35  # so that no one phrase decides
 SMOOTHING = 0.005  # added to the share of each side's passages that have a phrase
 STRANDED_SCALE = 3  # so that it is held back less than the many phrases are
 LEVELLING = 0.7  # 0 weighs passages alike, and 1 weighs origins alike
@@ -42,8 +42,11 @@ PRECIOUS = {
     "health-school-leaflets": 5,
     "HornMT": 2,
     "FLORES dev": 3,
-    "labelled prose": 3,
-    "labelled mt": 8,
+    "excerpts labelled prose": 3,
+    "excerpts labelled mt": 8,
+    "pages labelled prose": 3,
+    "pages labelled mt": 8,
+    "laws": 3,
     "early Wikipedia": 1.5,
 }
 OLD_WIKIPEDIA = 15_000  # page ids below this. Later pages are often machine-translated
@@ -58,9 +61,6 @@ class Origin(NamedTuple):
 
 
 def read_origins(data: Path) -> Iterator[Origin]:
-    def rows(name: str) -> list[dict]:
-        return [json.loads(line) for line in pa.input_stream(data / name).read().splitlines()]
-
     def paged(lines: list[str], size: int) -> list[str]:
         return ["\n".join(lines[at : at + size]) for at in range(0, len(lines), size)]
 
@@ -69,15 +69,16 @@ def read_origins(data: Path) -> Iterator[Origin]:
 
     for group in ("machine-translated", "not-news"):
         pages = defaultdict(list)
-        for row in rows(f"web/{group}.jsonl.gz"):
+        for row in real_text.rows(data / f"web/{group}.jsonl.gz"):
             pages[row["origin"]].append(row["text"])
+        constitution = pages.pop("constitution", [])
         for name, texts in pages.items():
             yield Origin(name, group, group != "not-news", long_enough(texts))
-    headlines = [re.sub(TAG, "", row["text"]) for row in rows("web/machine-translated-headlines.jsonl.gz")]
+    headlines = [
+        re.sub(TAG, "", row["text"]) for row in real_text.rows(data / "web/machine-translated-headlines.jsonl.gz")
+    ]
     yield Origin("translated headlines", "", True, paged(headlines, 10))
-    with (data / "sentences/headlines.csv").open(encoding="utf-8-sig", errors="replace") as file:
-        headlines = [row[0] for row in csv.reader(file) if row]
-    yield Origin("Somali headlines", "", False, paged(headlines, 15), (FIFTHS,))
+    yield Origin("Somali headlines", "", False, paged(real_text.headlines(data), 15), (FIFTHS,))
     yield Origin(
         "HornMT",
         "",
@@ -89,11 +90,22 @@ def read_origins(data: Path) -> Iterator[Origin]:
         dev = archive.extractfile("./flores200_dataset/dev/som_Latn.dev")
         assert dev
         yield Origin("FLORES dev", "", False, paged(dev.read().decode().splitlines(), 8), (WHOLE, FIFTHS))
-    excerpts = {row["id"]: row["text"] for row in rows("somali/hplt2-excerpts.jsonl.zst")}
     for label in ("mt", "prose"):
-        texts = [excerpts[row["id"]] for row in rows("web/hplt2-labels.jsonl") if row["label"] == label]
-        yield Origin(f"labelled {label}", "", label == "mt", texts, (FIFTHS,))
-    yield Origin("MasakhaNEWS", "", False, [row["text"] for row in rows("somali/masakhanews.jsonl.gz")], (FIFTHS,))
+        excerpts = [row["text"] for row in real_text.labelled_excerpts(data) if row["label"] == label]
+        yield Origin(f"excerpts labelled {label}", "", label == "mt", excerpts, (FIFTHS,))
+        whole = [row["text"] for row in real_text.labelled_pages(data) if row["kind"] == label]
+        yield Origin(f"pages labelled {label}", "", label == "mt", whole, (FIFTHS,))
+    laws = "\n".join(page for name in real_text.LAWS for page in real_text.pdf_pages(data, name))
+    yield Origin("laws", "", False, long_enough([*re.split(ARTICLE, laws), *constitution]))
+    for name in real_text.BOOKS[:3]:
+        yield Origin(name, "books", False, long_enough(real_text.pdf_pages(data, name)))
+    yield Origin(
+        "MasakhaNEWS",
+        "",
+        False,
+        [row["text"] for row in real_text.rows(data / "somali/masakhanews.jsonl.gz")],
+        (FIFTHS,),
+    )
     articles = pq.read_table(data / "somali/wikipedia.parquet", columns=["id", "text"]).to_pylist()
     old = long_enough([row["text"] for row in articles if int(row["id"]) < OLD_WIKIPEDIA])
     yield Origin("early Wikipedia", "", False, old, (FIFTHS,))

@@ -25,7 +25,10 @@ COLUMNS = {
     "url": Column("string", "the page's address, where the source gives one"),
     "n_words": Column("int64", "words in the text"),
     **{signal.name: Column("float64", signal.sentence) for signal in SIGNALS[:1]},
-    "lang_conf": Column("float64", "the Somali share of the text; with langdetect, the probability of Somali"),
+    "lang_conf": Column(
+        "float64",
+        "the Somali share of the text, apart from Arabic quotations; with langdetect, the probability of Somali",
+    ),
     "dialect_tag": Column("string", "the tagger's label, or null without one"),
     "cluster_size": Column("int64", "how many input records, exact and near copies included, this row stands for"),
     **{signal.name: Column("float64", signal.sentence) for signal in SIGNALS[1:]},

@@ -18,6 +18,7 @@ REFUSED_BY_CLD2 = re.compile(f"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ufdd0-\ufdef{NON
 ARABIC_LETTER = "[\u0600-\u06ff\u0750-\u077f\ufb50-\ufdff\ufe70-\ufefc]"
 ARABIC_WORD = re.compile(rf"{ARABIC_LETTER}\S*")
 ARABIC_SCRIPT = {"ar", "fa", "ur", "ps", "sd", "ug"}
+LEAST_AMONG_QUOTATIONS = 0.25  # the Somali share of a text from which its Arabic does not count against it
 # When the word list settles a text.
 LEAST_WORDS = 20
 LEAST_LISTED = 0.35
@@ -46,8 +47,9 @@ def identify_with_cld2(text: str | bytes) -> Guess:
     if "so" in shares and len(shares) > 1 and sum(shares.get(code, 0) for code in ARABIC_SCRIPT) >= 0.05:
         # CLD2 weighs bytes, and vowelled Arabic has four to a letter. Weigh quotations by their words instead.
         rest, quoted_words = ARABIC_WORD.subn("", _decoded(text))
-        quoted = quoted_words / max(quoted_words + len(rest.split()), 1)
-        shares = {"ar": quoted} | {code: share * (1 - quoted) for code, share in _cld2_shares(rest).items()}
+        quoted, shares = quoted_words / max(quoted_words + len(rest.split()), 1), _cld2_shares(rest)
+        if shares.get("so", 0) * (1 - quoted) < LEAST_AMONG_QUOTATIONS:
+            shares = {"ar": quoted} | {code: share * (1 - quoted) for code, share in shares.items()}
     return Guess(max(shares, key=shares.__getitem__, default=UNKNOWN), shares.get("so", 0.0))
 
 

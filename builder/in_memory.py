@@ -65,7 +65,7 @@ def _batches(texts: Iterable[Any]) -> Iterator[dict[int, bytes | Fault]]:
 def _clean_batch(recipe: Recipe, batch: dict[int, bytes | Fault]) -> list[Result]:
     raw = ["" if isinstance(text, Fault) else text.decode() for text in batch.values()]
     edits, names = all_edits(recipe), [f"text {position}" for position in batch]
-    cleaned, changed, removed = normalize.apply_naming_failures(edits, as_texts(raw), recipe, names)
+    cleaned, changed, removed, _ = normalize.apply_naming_failures(edits, as_texts(raw), recipe, names)
     verdicts = [
         normalize.decide(recipe, edits, removed, count_words(cleaned)),
         language.decide(recipe, *language.identify(recipe, cleaned)),

@@ -9,8 +9,15 @@ import pyarrow.parquet as pq
 
 COLUMNS = ("id", "source", "stage", "reason", "value", "kept_id", "text", "url", "copy_of")
 SCHEMA = pa.schema(dict.fromkeys(COLUMNS, pa.string()))
+CUT_LINES = pa.list_(pa.struct({"line": pa.string(), "edit": pa.string(), "score": pa.float32()}))
 EDITED_SCHEMA = pa.schema(
-    {"id": pa.string(), "source": pa.string(), "edits": pa.list_(pa.string()), "text": pa.string()}
+    {
+        "id": pa.string(),
+        "source": pa.string(),
+        "edits": pa.list_(pa.string()),
+        "text": pa.string(),
+        "cut_lines": CUT_LINES,
+    }
 )
 LEDGERS = ("removed", "edited")
 

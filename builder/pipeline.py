@@ -14,6 +14,7 @@ import pyarrow as pa
 from .corpus import Columns, Corpus, read_arrow, value_counts, write_arrow
 from .errors import SomaliWebError
 from .ingest import Ingested, require_records
+from .ledger import CUT_LINES
 from .runner import Runner
 from .stages.verdict import Removal, Verdict
 from .store import Store, code_digest, digest
@@ -152,7 +153,10 @@ def _edited(corpus: Corpus, verdict: Verdict) -> pa.Table:
     positions = np.flatnonzero(marks.any(axis=1))
     names = pa.array(list(verdict.changes), pa.string()).take(marks.nonzero()[1])
     edits = pa.ListArray.from_arrays(np.append(0, np.cumsum(marks[positions].sum(axis=1))), names)
-    return _entries(corpus, positions, {"edits": edits})
+    cut_lines = (
+        verdict.cut_lines.filter(marks.any(axis=1)) if verdict.cut_lines else pa.nulls(len(positions), CUT_LINES)
+    )
+    return _entries(corpus, positions, {"edits": edits, "cut_lines": cut_lines})
 
 
 def _entries(corpus: Corpus, positions: np.ndarray, described: Columns) -> pa.Table:

@@ -43,6 +43,7 @@ class Normalize(Settings):
     longest_run: Annotated[int, Field(ge=2, le=1000)]
     spare_digits_and_urls: bool
     mask_contacts: bool
+    min_boilerplate_score: Annotated[float, Field(ge=0.2, le=1)]
     cut_spans: bool
     span_min_pages: Annotated[int, Field(ge=3, le=400)]
     span_min_share: Share

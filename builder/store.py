@@ -40,7 +40,9 @@ def library_versions() -> dict[str, str]:
 
 @cache
 def code_digest(package: Path = Path(__file__).parent) -> str:
-    files = sorted(file for pattern in ("*.py", "*.toml", "*.tsv", "*.txt") for file in package.rglob(pattern))
+    files = sorted(
+        file for pattern in ("*.py", "*.json", "*.toml", "*.tsv", "*.txt") for file in package.rglob(pattern)
+    )
     return digest([file_digest(file) for file in files], library_versions())
 
 

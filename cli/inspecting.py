@@ -56,6 +56,12 @@ def _print_edits(story: "Story") -> None:
 
     for name, meaning in story.edits.items():
         say(f"Edited as {name}: {meaning}.")
+    if story.cut_lines:
+        say("Lines cut as boilerplate, with the line model's score:")
+    for cut in story.cut_lines:
+        say(f"  {cut['score']:.2f} {cut['edit']:<14} {cut['line']}")
+    if story.cut_lines:
+        say("All changes:")
     changes = list(hunks(story.raw, story.fates[0].row["text"], context=4)) if story.raw else []
     for pieces in changes[:SHOWN_CHANGES]:
         marked = (old if old == new else (old and f"[-{old}-]") + (new and f"{{+{new}+}}") for old, new in pieces)

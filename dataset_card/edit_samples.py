@@ -69,7 +69,7 @@ def _edit_again(rows: Sequence[Row], normalize: StageResult, recipe: Recipe) -> 
     for edit in first_edits(recipe):
         before, texts = texts, edit.apply(texts, recipe.normalize).texts
         for number, row in enumerate(rows):
-            if row["edit"] in edit.changes:
+            if row["edit"] in edit.changes and ("pair" not in row or before[number] != texts[number]):  # names recur
                 row["pair"] = before[number].as_py(), texts[number].as_py()
     if late := {number: row for number, row in enumerate(rows) if "pair" not in row}:
         edited = Corpus.open(sorted(normalize.folder.glob("*.arrow")))

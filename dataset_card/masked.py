@@ -45,7 +45,7 @@ def masked(texts: Sequence[str]) -> list[str]:
             found[row] += [(starts[start], ends[end - 1], kind.placeholder) for start, end in kind.spans_in(text)]
     results = list(map(_replaced, texts, found))
     # The release's own edits have the last word: where they still uncover a contact, their text is shown.
-    cleaned, changed, _ = apply_edits(EDITS[: EDITS.index(MASKING) + 1], as_texts(results), load_recipe().normalize)
+    cleaned, changed, *_ = apply_edits(EDITS[: EDITS.index(MASKING) + 1], as_texts(results), load_recipe().normalize)
     for row in np.flatnonzero(np.any([changed[name] for name in MASKING.changes], axis=0)).tolist():
         results[row] = cleaned[row].as_py()
     return results

@@ -26,6 +26,7 @@ class Story(NamedTuple):
     copies: list[str]  # the ids removed in its favour
     edits: dict[str, str]  # each with its meaning
     raw: str | None  # its text before them
+    cut_lines: list[dict[str, Any]]  # each `line` that the line model cut, with its `edit` and `score`
 
 
 def find(out: Path, wanted: str) -> list[str]:
@@ -56,8 +57,9 @@ def explain(out: Path, document: str) -> Story:
     ]
     for file in sorted(out.glob("edited/*.parquet")):
         if row := _row(file, document):
-            return Story(fates, copies, {name: rules_of(file)[name] for name in row["edits"]}, row["text"])
-    return Story(fates, copies, {}, None)
+            edits = {name: rules_of(file)[name] for name in row["edits"]}
+            return Story(fates, copies, edits, row["text"], row.get("cut_lines") or [])
+    return Story(fates, copies, {}, None, [])
 
 
 def _files(out: Path) -> list[Path]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..kernels.patterns import matching_in_bulk
@@ -20,14 +21,19 @@ class Edited(NamedTuple):
     texts: Texts
     changed: Masks
     removed: Masks = NONE  # a removed text is left empty, so that later edits pass over it
+    cut_lines: pa.Array | None = None  # for each text, as `ledger.CUT_LINES`
 
 
 class Edit(NamedTuple):
     apply: Callable[[Texts, Normalize], Edited]
     changes: Mapping[str, str]  # each name in `Edited.changed`, with its sentence for the card
     removals: Mapping[str, str] = NONE  # the same for `Edited.removed`
-    setting: str | None = None  # its switch, under [normalize]
+    setting: str | tuple[str, ...] | None = None  # its switch, under [normalize]. Of several, any makes it run
     cuts: bool = False  # it drops words, so mixtures go without it
+
+    @property
+    def switches(self) -> tuple[str, ...]:
+        return (self.setting,) if isinstance(self.setting, str) else self.setting or ()
 
 
 def add_marks(columns: dict, marks: Masks) -> None:

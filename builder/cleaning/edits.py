@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..boilerplate.cutting import BOILERPLATE
+from ..boilerplate.stamps import INSETS, LAST_BUTTONS, STAMPS
 from ..errors import SomaliWebError
-from ..furniture.furniture import FURNITURE
-from ..furniture.teasers import TEASERS
 from ..kernels.texts import Texts
 from ..masking.contacts import MASKING
 from ..recipe import Normalize, Recipe
@@ -14,7 +14,6 @@ from . import (
     broken_words,
     foreign,
     invisible,
-    link_lists,
     lost_quotes,
     markup,
     repair,
@@ -34,13 +33,14 @@ EDITS = (
     web_code.WEB_CODE,
     tables.TABLES,  # before the marks that show an infobox are stripped
     markup.MARKUP,
-    link_lists.LINK_LISTS,
     broken_words.BROKEN_WORDS,
     spelling.APOSTROPHES,
     spelling.RUNS,
     MASKING,  # after all that settles how a contact is spelled
-    TEASERS,  # before their buttons and dates are cut
-    FURNITURE,
+    STAMPS,
+    INSETS,
+    BOILERPLATE,
+    LAST_BUTTONS,  # after the model has seen them
     foreign.FOREIGN,
     repeats.REPEATS,
 )
@@ -75,12 +75,13 @@ def check_rules(recipe: Recipe) -> None:
 def apply_edits(edits: Iterable[Edit], texts: Texts, settings: Normalize) -> Edited:
     changed: dict[str, np.ndarray] = {}
     removed: dict[str, np.ndarray] = {}
+    cut_lines = None
     for edit in edits:
         edited = edit.apply(texts, settings)
-        texts = edited.texts
+        texts, cut_lines = edited.texts, edited.cut_lines or cut_lines
         add_marks(changed, edited.changed)
         removed |= edited.removed
-    return Edited(texts, changed, removed)
+    return Edited(texts, changed, removed, cut_lines)
 
 
 def edit_texts(texts: Texts, recipe: Recipe) -> Texts:
@@ -90,10 +91,10 @@ def edit_texts(texts: Texts, recipe: Recipe) -> Texts:
 
 def without_cuts(recipe: Recipe) -> Recipe:
     """The recipe, changed to leave text as its maker wrote it, apart from repairs and masking."""
-    switches = {edit.setting: False for edit in EDITS if edit.cuts and edit.setting}
+    switches = {name: False for edit in EDITS if edit.cuts for name in edit.switches}
     normalize = recipe.normalize.model_copy(update=switches | {"cut_spans": False, "longest_run": 1000})
     return recipe.model_copy(update={"normalize": normalize, "rule": []})
 
 
 def _switched_on(edits: Iterable[Edit], settings: Normalize) -> list[Edit]:
-    return [edit for edit in edits if not edit.setting or getattr(settings, edit.setting)]
+    return [edit for edit in edits if not edit.switches or any(getattr(settings, name) for name in edit.switches)]

@@ -19,7 +19,7 @@ TARGET = r'(?:[^()\s]|\([^()\s]*+\))*+(?: "[^"\n]*+")?\)'
 NOTES = (
     r" (?:[a-z]{1,2}|(?:[a-z]{1,2}|[Nn]ote|lower-[a-z]++) \d{1,3}|Legend|convert: [^\[\]\n]*+) | \d{1,3} ?|\d{1,3} "
     r"| ?(?:dead link|(?:citation|page) needed|xigasho u-baahan|update|edit) ?|(?:[Nn]ote|nb) \d++"
-    r"| ?(?i:wax ka bed+el|edit)[^\[\]|\n]{0,12}+\|[^\[\]\n]{1,40}+"
+    r"| ?(?i:wax ka bed+el|edit)[^\[\]|_\n]{0,12}+[|_][^\[\]\n]{1,40}+"
 )
 ERRORS = (
     r"(?:Lua|Script|Cite|Expression) error(?: in [^\n]{1,80}? at line \d++)?:"

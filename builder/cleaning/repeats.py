@@ -1,4 +1,7 @@
-"""Cutting of what a page prints twice: the lead, a caption, sometimes the whole body."""
+"""Cutting of what a page prints twice by mistake: its lead, or its whole article.
+
+Any other repeat may be meant, as in scripture, law, verse and instructions, and stays.
+"""
 
 from collections import Counter
 from itertools import groupby
@@ -11,12 +14,11 @@ from ..kernels.sets import distinct
 from ..kernels.texts import Texts
 from ..verse import without_refrains
 from .edit import text_edit
-from .tidying import prose_words, rejoin
+from .tidying import is_closed, prose_words, rejoin
 
-LEAD_SENTENCES = 4
-LEAST_WORDS = 12
-LEAST_WORDS_OF_PROSE = 7  # in one sentence: shorter ones are repeated on purpose, in verse and dialogue
-LEAST_WORDS_OF_ECHO = 5  # a lead that follows itself at once
+LEAD_SENTENCES = 4  # a lead starts among the first so many, and its copy among twice as many
+LEAST_WORDS_OF_ECHO, LEAST_WORDS_OF_LEAD = 5, 15  # of one whose copy follows at once, and of any other
+LEAST_WORDS_OF_ARTICLE, LEAST_SHARE_OF_ARTICLE = 40, 0.3
 MOST_COPIES = 3  # more is a refrain or spam, and the quality stage must see it to judge it
 
 
@@ -27,24 +29,34 @@ def _with_a_sentence_twice(texts: Texts) -> np.ndarray:
 
 def _without_repeats(text: str) -> str:
     pieces = SENTENCE_GAP.split(text)
-    sentences = pieces[::2]
+    sentences, gaps = pieces[::2], [*pieces[1::2], "\n"]
     copies = Counter(sentences)
     first: dict[str, int] = {}
     is_repeat = [first.setdefault(sentence, at) < at for at, sentence in enumerate(sentences)]
     for repeated, positions in groupby(range(len(sentences)), is_repeat.__getitem__):
-        if not repeated:
-            continue
         run = list(positions)
-        words = [prose_words(sentences[at]) for at in run if copies[sentences[at]] <= MOST_COPIES]
+        if not repeated or not all(gaps[at] == "\n" or _is_whole(sentences[at]) for at in (run[0] - 1, run[-1])):
+            continue
+        words = sum(prose_words(sentences[at]) for at in run if copies[sentences[at]] <= MOST_COPIES)
         original = first[sentences[run[0]]]
-        in_lead, is_prose = original < LEAD_SENTENCES, max(words, default=0) >= LEAST_WORDS_OF_PROSE
-        is_echo = in_lead and original + len(run) == run[0] and sum(words) >= LEAST_WORDS_OF_ECHO
-        if is_echo or (is_prose and (in_lead or sum(words) >= LEAST_WORDS)):
+        least = LEAST_WORDS_OF_ECHO if original + len(run) == run[0] else LEAST_WORDS_OF_LEAD
+        is_lead = original < LEAD_SENTENCES and run[0] - len(run) < 2 * LEAD_SENTENCES and words >= least
+        if is_lead or (words >= LEAST_WORDS_OF_ARTICLE and words >= LEAST_SHARE_OF_ARTICLE * prose_words(text)):
             for at in run:
                 pieces[2 * at] = ""
     return rejoin(pieces) if "" in pieces and without_refrains(text) == text else text
 
 
+def _is_whole(sentence: str) -> bool:
+    """Unlike `Eng.` or `2.`, which a cut beside it would leave as a stub."""
+    return " " in sentence and is_closed(sentence)
+
+
 REPEATS = text_edit(
-    "repeats_cut", "a second copy of a passage cut", _without_repeats, _with_a_sentence_twice, "cut_repeats", cuts=True
+    "repeats_cut",
+    "a second copy of the lead or the article cut",
+    _without_repeats,
+    _with_a_sentence_twice,
+    "cut_repeats",
+    cuts=True,
 )

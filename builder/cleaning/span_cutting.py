@@ -10,8 +10,8 @@ from ..kernels.sentences import OPENING_WORDS
 from ..kernels.sets import Counts
 from ..kernels.signs import Signs
 from ..kernels.texts import Ragged, Texts, as_texts, ranges_of, splice
-from .spans import Span, is_closed, starts_anew
-from .tidying import prose_words, without_ranges
+from .spans import Span, starts_anew
+from .tidying import is_closed, prose_words, without_ranges
 
 LONGEST_INNER_PROSE = 20  # words
 TAIL = 400  # characters at the end of a page, where footers stand

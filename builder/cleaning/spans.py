@@ -7,6 +7,7 @@
 2. The sightings are followed word by word, for as long as enough of them agree: here, up to `halkan.`
 3. That is a span if a sentence could end there, and different things follow it: `Beeralayda`, `Wasiirka`.
 4. A headline has no full stop, so one that follows it is never sighted. It is what a longer span adds to a shorter one.
+5. Formulas and legal phrases recur too. So a span must also read as boilerplate to the line model, or be English.
 
 A title or a blessing inside a sentence is never sighted, or does not end. A reposted story is always followed by the
 same words, and its pages get no vote.
@@ -22,23 +23,26 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..furniture.phrases import OPENERS
+from ..boilerplate import model
+from ..boilerplate.lines import split_lines
+from ..boilerplate.reading import Reading
+from ..identifiers import identify_with_cld2
+from ..kernels import plain
 from ..kernels.sentences import OPENING_WORDS, hash_openings, split_sentences
 from ..kernels.sets import Counts
-from ..kernels.texts import Ragged, Texts
+from ..kernels.texts import Ragged, Texts, as_texts
 from ..sites import sites
-from .tidying import prose_words
+from .tidying import OPENERS, is_closed, prose_words
 
 SENTENCE = "spans that a site repeats across unrelated pages cut"
 COLUMNS = ["site", "sentences", "openings", "sizes"]
 MOST_WORDS = 40
+LEAST_SCORE, LEAST_JUDGED_WORDS = 0.4, 3  # of a span, or of one of its sentences
 LONGEST_STRETCH = 400  # bytes of widely shared sentences in a row; more is a quoted story
 WINDOW = 600  # bytes read from each sighting
 MOST_SIGHTINGS = 400
 LEAST_SURE_STARTS = 0.03  # one sentence in eight starts with one of the OPENERS, and no name does
 NEXT_WORD = re.compile(r"\s?\S+")
-SENTENCE_END = re.compile(r"""(?:[.!?…]["')]?|[|»])$""")
-ABBREVIATION = re.compile(r"(?:[A-Z]\w{0,2}|(?i:prof|sheikh))\.")
 
 
 @dataclass(frozen=True, order=True)
@@ -60,6 +64,17 @@ def describe(urls: pa.ChunkedArray, texts: Texts) -> dict[str, pa.Array]:
 
 
 def learn(pages: pa.Table, min_pages: int, min_share: float) -> list[Span]:
+    return [span for span in _recurring(pages, min_pages, min_share) if _is_boilerplate(span.text)]
+
+
+def _is_boilerplate(span: str) -> bool:
+    line_model = model.shipped()
+    reading = Reading(split_lines(as_texts([span, *plain.sentences(span)])), line_model.vocabulary)
+    scores = line_model.scores_alone(reading)[reading.shape.words >= LEAST_JUDGED_WORDS]
+    return bool((scores > LEAST_SCORE).any()) or identify_with_cld2(span).language == "en"
+
+
+def _recurring(pages: pa.Table, min_pages: int, min_share: float) -> list[Span]:
     sightings = pd.concat(_sightings(pages, min_pages), ignore_index=True)
     places = pages.select(["source", "site"]).to_pandas(strings_to_categorical=True)
     texts = pages["text"]
@@ -141,11 +156,6 @@ def _stands_alone(span: str, followers: list[str]) -> bool:
     context = 3 if closed else 1
     sequels = Counter(tuple(follower.split(None, context)[:context]) for follower in followers if follower.strip())
     return max(sequels.values(), default=0) <= 0.6 * len(followers)
-
-
-def is_closed(text: str) -> bool:
-    last_word = text[-20:].split()[-1]
-    return bool(SENTENCE_END.search(last_word)) and not ABBREVIATION.fullmatch(last_word)
 
 
 def starts_anew(follower: str) -> bool:

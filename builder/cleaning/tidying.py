@@ -1,5 +1,6 @@
 """The form in which every edit finds a text, and must leave it: single spaces, no empty line, straight quotes."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
@@ -14,6 +15,13 @@ from ..kernels.texts import Texts
 
 CURLY_QUOTES = "\u02bc\u2018\u2019\u201a\u201b\u201c\u201d\u201e\u201f"
 ENDLESS_MARKS = regex.compile(r"(\p{M}{30})\p{M}+")
+SENTENCE_END = re.compile(r"""(?:[.!?…]["')]?|[|»])$""")
+ABBREVIATION = re.compile(r"(?:[A-Z]\w{0,2}|(?i:prof|sheikh))\.")
+# With a capital, these show that a sentence starts although no full stop came before it.
+OPENERS = frozenset(
+    "Balse Dadka Dhanka Dhinaca Haddaba Haddii Hase Inkastoo Intaa Isagoo Iyadoo Laakiin Lama Ma Mar Marka Markii "  # noqa: SIM905
+    "Qaar Sida Si Sidoo Tan Tani Ugu Waa Warar Wararka Waxa Waxaa Waxaana Waxaan Waxay Wuxuu".split()
+)
 
 
 def tidy(texts: Texts) -> Texts:
@@ -35,6 +43,12 @@ def compose(text: str) -> str:
 def prose_words(text: str) -> int:
     """Words, not counting bare punctuation such as `|` and `[`."""
     return sum(word[0].isalnum() or word[-1].isalnum() for word in text.split())
+
+
+def is_closed(text: str) -> bool:
+    """Whether a sentence ends here."""
+    last_word = text[-20:].split()[-1]
+    return bool(SENTENCE_END.search(last_word)) and not ABBREVIATION.fullmatch(last_word)
 
 
 def rejoin(pieces: Iterable[str]) -> str:

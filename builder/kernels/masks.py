@@ -30,11 +30,11 @@ def marked(mask: np.ndarray) -> np.ndarray:
 
 
 def rows_holding(texts: Texts, places: np.ndarray) -> np.ndarray:
-    return distinct_rows(utf8(texts).bounds, places) if len(places) else places
+    return _distinct_rows(utf8(texts).bounds, places) if len(places) else places
 
 
 @kernel
-def distinct_rows(bounds: np.ndarray, places: np.ndarray) -> np.ndarray:
+def _distinct_rows(bounds: np.ndarray, places: np.ndarray) -> np.ndarray:
     """The rows in which some bytes lie, each once. The places are in order."""
     rows = np.empty_like(places)
     row = count = 0

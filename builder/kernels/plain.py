@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
@@ -48,10 +49,15 @@ def lines_with(text: str, signs: Sequence[str]) -> list[str]:
     return [line for line in text.split("\n") if any(sign in f"\n{line}\n" for sign in signs)]
 
 
-def has_short_lines(text: str, count: int, size: int, unstopped: bool) -> bool:
-    lines = text.encode().split(b"\n")[1:-1]
-    runs = (b"".join(line + b"\n" for line in lines[at : at + count]) for at in range(len(lines) - count + 1))
-    return any(len(run) <= count * size and not (unstopped and b".\n" in run) for run in runs)
+def count_kinds(text: str, kind_of_byte: Sequence[int]) -> Counter[int]:
+    return Counter(kind_of_byte[byte] for byte in re.sub("[a-z ]", "", text).encode())
+
+
+def count_shared(lines: Sequence[Sequence[int]], is_witness: Sequence[bool]) -> list[list[int]]:
+    def witnessed(own: int) -> set[int]:
+        return {item for at, line in enumerate(lines) if at != own and is_witness[at] for item in line if item}
+
+    return [[sum(map(bool, line)), sum(item in witnessed(at) for item in line)] for at, line in enumerate(lines)]
 
 
 def known_and_gaps(items: Sequence[int], known: set[int], least_gap: int) -> tuple[int, int]:

@@ -4,10 +4,10 @@ import numpy as np
 
 from .characters import NEWLINE, SPACE, TABLE_SIZE
 from .compiling import inlined, kernel
-from .masks import distinct_rows, marked
+from .masks import marked
 from .texts import Ranges, Texts, decode, utf8
 
-AMPERSAND, FULL_STOP = map(ord, "&.")
+AMPERSAND = ord("&")
 HARMLESS, SUSPECT_IN_PAIRS, SUSPECT = range(3)
 
 
@@ -24,14 +24,6 @@ def stretched_words(texts: Texts, longest_run: int) -> Ranges:
 def lines_at(texts: Texts, places: np.ndarray) -> Ranges:
     """Byte ranges of the lines in which some bytes lie, each line once."""
     return _lines_at(*utf8(texts), places)
-
-
-def rows_with_short_lines(texts: Texts, count: int, size: int, unstopped: bool = False) -> np.ndarray:
-    """The rows where so many neighbouring lines, not the first or last, take `size` bytes each on average, or less.
-
-    With `unstopped`, none of those lines may end in a full stop.
-    """
-    return _rows_with_short_lines(*utf8(texts), count, size, unstopped)
 
 
 def around_numbers(texts: Texts, digits: int, margin: int) -> Ranges:
@@ -105,20 +97,6 @@ def _stretched_words(data: np.ndarray, bounds: np.ndarray, longest_run: int) -> 
             starts.append(start)
             ends.append(done)
     return np.array(starts), np.array(ends)
-
-
-@kernel
-def _rows_with_short_lines(data: np.ndarray, bounds: np.ndarray, count: int, size: int, unstopped: bool) -> np.ndarray:
-    breaks = marked(data == NEWLINE)
-    ends = np.empty_like(breaks)
-    row = lines = found = 0
-    for index, at in enumerate(breaks):
-        lines = 0 if not index or (unstopped and data[at - 1] == FULL_STOP) else lines + 1
-        while at >= bounds[row + 1]:
-            row, lines = row + 1, 0
-        if lines >= count and at - breaks[index - count] <= count * size:
-            ends[found], found = at, found + 1
-    return distinct_rows(bounds, ends[:found])
 
 
 @inlined

@@ -7,7 +7,7 @@ from ..verse import verse_evidence
 from .signal import Cut, Pages, Signal
 
 LOW_SCORE = 0.6  # only a text that scores under this is examined for verse, which is slow
-ORDERS, EVIDENCE_NEEDED = (0.1, 0.3), (1, 0.6)  # shuffled text has an order near 0, and a classical poem 0.3
+ORDERS, EVIDENCE_NEEDED = (0.15, 0.3), (1, 0.6)  # shuffled text has an order near 0, and a classical poem 0.3
 
 
 def _unless_verse(pages: Pages, scores: np.ndarray) -> np.ndarray:
@@ -15,8 +15,8 @@ def _unless_verse(pages: Pages, scores: np.ndarray) -> np.ndarray:
     rows = np.flatnonzero(scores < LOW_SCORE)
     evidence = np.zeros(len(scores))
     evidence[rows] = [verse_evidence(text) for text in pages.texts.take(rows).to_pylist()]
-    # Verse has some of prose's order, and the more it has, the less other evidence is needed.
-    needed = np.interp(np.nan_to_num(pages.fluency[1]), ORDERS, EVIDENCE_NEEDED)
+    # Verse has some of prose's order, and the more it has, the less other evidence is needed. None will do without.
+    needed = np.interp(np.nan_to_num(pages.fluency[1], nan=ORDERS[0]), ORDERS, EVIDENCE_NEEDED, left=np.inf)
     return np.where(evidence >= needed, np.nan, scores)
 
 

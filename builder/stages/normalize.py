@@ -15,6 +15,7 @@ from ..cleaning.user_rules import RuleFailure
 from ..corpus import Columns, Corpus
 from ..kernels.characters import count_words
 from ..kernels.texts import Texts, as_texts
+from ..ledger import CUT_LINES
 from ..recipe import Recipe
 from ..runner import Runner
 from .verdict import Change, Limit, Verdict
@@ -37,6 +38,7 @@ def judge(recipe: Recipe, corpus: Corpus, runner: Runner) -> Verdict:
         verdict.changes["spans_cut"] = Change(spans.SENTENCE, pc.list_value_length(cuts).to_numpy() > 0)
         pages = Counter(pc.list_flatten(cuts).to_pylist())
         verdict.findings["spans"] = [{**vars(learned[span]), "pages": count} for span, count in pages.most_common()]
+    verdict.cut_lines = edited.stored["cut_lines"]
     verdict.stats = {name: int(change.where.sum()) for name, change in verdict.changes.items()}
     verdict.rewritten = edited.files
     return verdict
@@ -91,8 +93,8 @@ def _finish(recipe: Recipe, cutter: span_cutting.Cutter, batch: pa.Table) -> Col
 
 
 def _edited(edits: Sequence[Edit], recipe: Recipe, columns: dict) -> dict:
-    texts, changed, removed = apply_naming_failures(edits, as_texts(columns["text"]), recipe, columns["id"])
-    edited = columns | {"text": texts}
+    texts, changed, removed, cut_lines = apply_naming_failures(edits, as_texts(columns["text"]), recipe, columns["id"])
+    edited = {"cut_lines": cut_lines or pa.nulls(len(texts), CUT_LINES)} | columns | {"text": texts}
     add_marks(edited, {CHANGED + name: mask for name, mask in changed.items()})
     add_marks(edited, {REMOVED + name: mask for name, mask in removed.items()})
     return edited

@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 
 class Removal(NamedTuple):
@@ -36,6 +37,7 @@ class Verdict:
         self.findings: dict[str, Any] = {}  # for the report, so private
         self.rewritten: Sequence[Path] = ()  # the documents again, if the stage edited their text
         self.changes: dict[str, Change] = {}  # and by name, what it did to them
+        self.cut_lines: pa.ChunkedArray | None = None  # and the lines that the line model cut from each
 
     def remove(
         self,

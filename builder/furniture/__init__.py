@@ -1,1 +1,0 @@
-"""What sites print around an article, and pages that are nothing else."""
