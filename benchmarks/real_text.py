@@ -29,10 +29,14 @@ def labelled_excerpts(data: Path) -> list[dict]:
     return _labelled("hplt2", rows(data / "somali/hplt2-excerpts.jsonl.zst"))
 
 
+def articles(data: Path) -> list[dict]:
+    return pq.read_table(data / "somali/wikipedia.parquet").to_pylist()
+
+
 def labelled_articles(data: Path) -> list[dict]:
     """Their labels are stored as runs: `3BF` is `BBBF`."""
-    articles = _labelled("wikipedia", pq.read_table(data / "somali/wikipedia.parquet").to_pylist())
-    return [row | {"lines": re.sub(r"(\d+)(.)", lambda run: int(run[1]) * run[2], row["lines"])} for row in articles]
+    labelled = _labelled("wikipedia", articles(data))
+    return [row | {"lines": re.sub(r"(\d+)(.)", lambda run: int(run[1]) * run[2], row["lines"])} for row in labelled]
 
 
 def edited_texts(data: Path) -> list[tuple[str, str]]:

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow.parquet as pq
 from scipy import sparse, special
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -106,8 +105,7 @@ def read_origins(data: Path) -> Iterator[Origin]:
         [row["text"] for row in real_text.rows(data / "somali/masakhanews.jsonl.gz")],
         (FIFTHS,),
     )
-    articles = pq.read_table(data / "somali/wikipedia.parquet", columns=["id", "text"]).to_pylist()
-    old = long_enough([row["text"] for row in articles if int(row["id"]) < OLD_WIKIPEDIA])
+    old = long_enough([row["text"] for row in real_text.articles(data) if int(row["id"]) < OLD_WIKIPEDIA])
     yield Origin("early Wikipedia", "", False, old, (FIFTHS,))
 
 

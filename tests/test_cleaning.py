@@ -55,7 +55,7 @@ def test_runs():
         ("a &" + "amp;" * 12_000 + " b", "a & b"),
         ("<eos> <|endoftext|> &lt;pad&gt; <e\u200bos>", "‹eos› ‹|endoftext|› ‹pad› ‹eos›"),
         ("Waxaa Qoray: Cali " + BODY, BODY),
-        ("Home » Shir ayaa furmay. Wuxuu yiri... haa.", "Shir ayaa furmay. Wuxuu yiri... haa."),
+        ("Shir ayaa furmay. Read More »", "Shir ayaa furmay."),
     ],
     ids=lambda text: text[:20],
 )
@@ -78,6 +78,21 @@ def test_repeats(gap):
     assert cleaned(gap.join(["Cinwaan.", LEAD, LEAD, BODY])) == gap.join(["Cinwaan.", LEAD, BODY])
     assert cleaned(BODY + gap + BODY) == BODY
     assert cleaned(gap.join([LEAD] * 40)) == gap.join([LEAD] * 40)  # for the quality stage to judge
+
+
+STEP = "Dhig dhibbanaha dhulka, kadibna laabta ka cadaadi soddon jeer adigoo labada gacmood isticmaalaya."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{BODY}\nQof weyn:\n{STEP}\n{ARTICLES[1]}\nIlmo yar:\n{STEP}",
+        f"Wasiirka Eng. {STEP}\nEng. {STEP}\n{BODY}",  # no stub of `Eng.` is left
+    ],
+    ids=["steps", "part of a line"],
+)
+def test_what_may_be_repeated_on_purpose_stays(text):
+    assert cleaned(text) == text
 
 
 @given(

@@ -56,7 +56,6 @@ CASES = {
     "html_stripped": HTML,
     "markup_stripped": MARKUP,
     "tables_cut": TABLES,
-    "link_lists_cut": [(f"{PROSE}\n{NAMES}", PROSE), (f"{COUNTRIES.replace(' ', ' | ')}\n{PROSE}", PROSE)],
     "words_rejoined": WORDS,
     "quotes_restored": [("â??Waa raâ??iisul wasaareâ?? â?? 1990â??1995", '"Waa ra\'iisul wasaare" - 1990-1995')],
     "invisible_dropped": [

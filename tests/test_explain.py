@@ -14,7 +14,10 @@ from somaliweb.builder.ledger import write_ledger
 def out(tmp_path_factory):
     folder = tmp_path_factory.mktemp("explain")
     rows = [
-        {"text": f"<b>Warar</b> {document(0)} qof@example.com", "url": "https://www.war.example/a%20b/"},
+        {
+            "text": f"<b>Warar</b> qof@example.com {document(0)} <i>Haa</i> ayuu yiri.",
+            "url": "https://www.war.example/a%20b/",
+        },
         {"text": "gaaban", "url": "http://war.example/gaaban"},
         {"text": "Gaaban", "url": "http://war.example/gaaban?page=2"},
         {"text": document(1)},
@@ -39,8 +42,8 @@ def test_edits_show_as_a_compact_diff(out):
     changes = [line for line in run("explain", out, "s:0").splitlines() if line.startswith("  ")]
     words = document(0).split()
     assert changes == [
-        f"  [-<b>Warar</b>-]{{+Warar+}} {' '.join(words[:4])}",
-        f"  {' '.join(words[-4:])} [-qof@example.com-]{{+<EMAIL>+}}",
+        f"  [-<b>Warar</b> qof@example.com-]{{+Warar <EMAIL>+}} {' '.join(words[:4])}",
+        f"  {' '.join(words[-4:])} [-<i>Haa</i>-]{{+Haa+}} ayuu yiri.",
     ]
 
 

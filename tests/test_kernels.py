@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from somaliweb.builder.cleaning.repair import repair
 from somaliweb.builder.cleaning.tidying import rejoin, tidy
 from somaliweb.builder.hash_index import HashIndex
-from somaliweb.builder.kernels import characters, gaps, hashing, masks, plain, sets, similarity, suspects
+from somaliweb.builder.kernels import characters, gaps, hashing, lines, masks, plain, sets, similarity, suspects
 from somaliweb.builder.kernels.patterns import FEW_TEXTS, matching, matching_in_bulk
 from somaliweb.builder.kernels.sentences import hash_openings, split_sentences
 from somaliweb.builder.kernels.signs import Signs
@@ -207,10 +207,28 @@ def test_long_signs_are_found_at_every_offset_and_not_in_look_alikes():
     assert Signs([sign]).rows_in(batch_of(texts)).tolist() == list(range(0, len(texts), 3))
 
 
-@given(st.lists(st.text("aé.\n", max_size=16), max_size=4), st.integers(1, 3), st.integers(1, 4), st.booleans())
-def test_rows_with_short_lines(texts, count, size, unstopped):
-    expected = [row for row, text in enumerate(texts) if plain.has_short_lines(text, count, size, unstopped)]
-    assert suspects.rows_with_short_lines(batch_of(texts), count, size, unstopped).tolist() == expected
+@given(BATCH)
+def test_count_kinds(texts):
+    kinds = np.arange(256) % 7
+    counts = lines.count_kinds(batch_of(texts), kinds).tolist()
+    expected = [plain.count_kinds(text, kinds.tolist()) for text in texts]
+    assert counts == [[[own[which][kind] for kind in range(7)] for own in expected] for which in (0, 1)]
+
+
+@given(
+    st.lists(st.lists(st.tuples(st.lists(st.sampled_from([0, 1, 3, 2**32 + 1, 2**36 + 1])), st.booleans()), max_size=4))
+)
+def test_count_shared(pages):
+    items, is_witness = ([line[at] for page in pages for line in page] for at in (0, 1))
+    words = Ragged(np.array(list(chain(*items)), np.uint64), np.cumsum([0, *map(len, items)]))
+    counts = lines.count_shared(words, np.cumsum([0, *map(len, pages)]), np.array(is_witness, bool))
+    assert counts.tolist() == [row for page in pages if page for row in plain.count_shared(*zip(*page))]
+
+
+def test_layer():
+    rows, weights = (np.random.default_rng(0).normal(size=size).astype(np.float32) for size in ((9, 20), (21, 5)))
+    rows[rows < 0] = 0
+    assert np.allclose(lines.layer(rows, weights), rows @ weights[:-1] + weights[-1], atol=1e-5)
 
 
 @given(st.lists(st.tuples(TEXT, TEXT.filter(len), TEXT, TEXT), max_size=4))

@@ -88,7 +88,7 @@ def test_a_foreign_paragraph_is_cut(gap, place):
 )
 def test_quotations_titles_and_names_stay(line):
     text = f"{FIRST}\n{line}\n{SECOND}"
-    assert cleaned(text)[:2] == (text, None)
+    assert cleaned(text, settings={"normalize.cut_teasers": False})[:2] == (text, None)  # a lone title is like one
 
 
 def test_a_foreign_page_is_left_for_the_language_stage():
@@ -113,6 +113,13 @@ def test_unseen_neighbours_are_not_somali(data, code):
 def test_a_song_keeps_its_refrains(refrains):
     song = "\n".join(f"{stanza}\n{REFRAIN}" if at < refrains else stanza for at, stanza in enumerate(STANZAS))
     assert cleaned(song) == (song, None, ())
+
+
+@pytest.mark.parametrize(("arabic", "reason"), [(2, None), (8, None), (25, "not_somali")])
+def test_quotation_does_not_count_against_a_text_that_is_a_quarter_somali(arabic, reason):
+    words = ARABIC.split()
+    quotations = [" ".join(random.Random(n).sample(words, len(words))) for n in range(arabic)]
+    assert cleaned("\n".join([FIRST, *quotations, SECOND])).reason == reason
 
 
 def test_a_lead_printed_twice_is_no_refrain():
@@ -154,4 +161,9 @@ def test_shuffled_text_goes_in_lines_of_any_length(data, passes, width):
     news = [text.split() for text in read(data, "somali/masakhanews.jsonl.gz") if len(text.split()) >= 80][:200]
     shuffled = [rng.sample(words[:80], 80) for words in news]
     texts = ["\n".join(" ".join(words[at : at + width]) for at in range(0, 80, width)) for words in shuffled]
-    assert passes(texts).mean() <= 0.05
+    assert passes(texts).mean() <= 0.01
+
+
+def test_alliteration_without_word_order_is_no_verse(data, passes):
+    news = read(data, "somali/masakhanews.jsonl.gz")[:100]
+    assert not passes([" ".join(sorted(text.split())) for text in news]).any()

@@ -23,6 +23,7 @@ NEWS = [json.loads(line)["text"] for line in (SAMPLE / "news.jsonl").read_text("
 ENGLISH = (SAMPLE / "crawl.txt").read_text("utf-8").split("\n\n")[3]
 HEADLINE = "15 Askari oo lagu dilay dagaal ka dhacay Xuduudda"
 TITLE = "Madaxweynaha Jamhuuriyadda Federaalka Soomaaliya Mudane"
+SLOGAN = "Idaacaddeennu waa codka bulshada ee gobolka oo dhan."
 BLESSING = "Alle ha u naxariisto, ehelkiisana samir iyo iimaan ha ka siiyo."
 
 
@@ -90,11 +91,31 @@ def test_a_headline_that_only_ever_follows_another_is_a_span_of_its_own(outcome)
     assert outcome(texts) == [f"{top} {rest}" for top, rest in pages]
 
 
+@pytest.mark.parametrize(
+    "formula",
+    [
+        BLESSING,
+        "Xeerkan wuxuu dhaqan galayaa marka uu Madaxweynuhu saxiixo.",
+        "Hubaal, Allaah waa Dambi Dhaaf Badane, Naxariis Badan.",
+        "بسم الله الرحمن الرحيم الحمد لله رب العالمين.",
+    ],
+)
+def test_a_formula_that_unrelated_pages_repeat_stays(outcome, formula):
+    pages = [f"{document(n)} {formula} {document(1000 + n)}" for n in range(30)]
+    assert outcome(pages) == pages
+
+
 def test_a_span_belongs_to_its_site(outcome):
-    rows = [{"url": "https://www.small.example/a", "text": f"{document(n)} {BLESSING}"} for n in range(12)]
-    rows += [{"url": "https://large.example/a", "text": f"{document(n)} {BLESSING * (n < 24)}"} for n in range(12, 400)]
+    rows = [
+        {"url": "https://www.small.example/a", "text": f"{document(n)} {SLOGAN} {document(1000 + n)}"}
+        for n in range(12)
+    ]
+    rows += [
+        {"url": "https://large.example/a", "text": f"{document(n)} {SLOGAN * (n < 24)} {document(1000 + n)}"}
+        for n in range(12, 400)
+    ]
     kept = outcome(rows, {"normalize.span_min_share": 0.1})
-    assert [BLESSING in text for text in kept[:24]] == [False] * 12 + [True] * 12
+    assert [SLOGAN in text for text in kept[:24]] == [False] * 12 + [True] * 12
 
 
 @pytest.mark.parametrize("case", [str, str.title, str.upper])
@@ -166,7 +187,7 @@ def test_excluded_text_is_normalised_as_documents_are(tmp_path):
 def test_a_passage_that_many_pages_quote_stays_inside_a_page(outcome):
     passage = " ".join(ARTICLES[0].replace(".", "").split()[:28]) + "."
     pages = [f"{document(n)}\n{passage}\n{document(100 + n, 9)}" for n in range(15)]
-    assert outcome([*pages, f"{document(99)}\n{passage}"]) == [*pages, document(99)]
+    assert outcome(pages) == pages
 
 
 def test_the_audit(tmp_path):

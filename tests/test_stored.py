@@ -1,4 +1,4 @@
-"""What users stored with an earlier release still opens. `stored/N` is the demo in format N, and is never edited."""
+"""What users stored with an earlier release still opens. Each folder of `stored` is its demo, and is never edited."""
 
 import shutil
 

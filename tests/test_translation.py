@@ -17,8 +17,8 @@ from somaliweb.builder.sources.source import resolve
 TRANSLATED = (
     "Waxaan nahay shirkad xirfadle ah oo bixisa alaabta tayo sare leh for dhammaan macaamiisha. Mashiinka this waxaa "
     "loogu talagalay in lagu isticmaalo nooc kasta oo warshad ah, waxaadna ka heli kartaa qiimaha ugu fiican ee suuqa. "
-    "Haddii aad u baahan tahay macluumaad dheeraad ah oo ku saabsan our adeegga, fadlan riix halkan si aad u hesho "
-    "faahfaahinta. Waxaad sidoo kale dooran kartaa midabka with cabbirka aad rabto, kaliya XNUMX maalmood gudahood."
+    "Haddii aad u baahan tahay macluumaad dheeraad ah oo ku saabsan our adeegga, waxaa jira buug lagu sharaxay "
+    "qaybaha. Waxaad sidoo kale dooran kartaa midabka with cabbirka aad rabto, kaliya XNUMX maalmood gudahood."
 )
 CUTS = {"quality__cut": "calibrated", "quality__min_vocabulary": 0, "quality__min_word_order": 0}
 

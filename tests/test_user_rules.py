@@ -69,7 +69,9 @@ def test_rules_work_and_show_by_name(recipe, source, tmp_path):
 
 
 def test_clean_runs_them_too(recipe):
-    results = somaliweb.clean([f"XUMAAN {document(0)}", f"{document(0)} Codka Bulshada 88.5 FM"], recipe)
+    results = somaliweb.clean(
+        [f"XUMAAN {document(0)}", f"{document(0)} Codka Bulshada 88.5 FM"], recipe, {"normalize.cut_furniture": False}
+    )
     assert list(results) == [("", "mine", ()), (document(0), None, ("slogan",))]
 
 

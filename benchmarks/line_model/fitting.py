@@ -19,7 +19,7 @@ from .pages import FOLDS, NEWS
 
 REGRESSION = {"C": 3, "max_iter": 110}
 OUTER_SCALE, SHAPE_SCALE = 0.25, 0.1  # the share of its freedom that first and last words get, and the shape
-NETWORK = {"hidden_layer_sizes": [80], "alpha": 0.4, "batch_size": 1024, "random_state": 0, "warm_start": True}
+NETWORK = {"hidden_layer_sizes": [80], "alpha": 0.4, "batch_size": 1024, "random_state": 3, "warm_start": True}
 SCHEDULE = ((0.005, 12), (0.0015, 5), (0.0003, 4))  # learning rates, and their epochs
 RARE = 2e-5  # a rate, below which a word says little of its genre
 LeftOut = frozenset[int]  # folds

@@ -13,7 +13,7 @@ from somaliweb.builder.boilerplate.cutting import BOILERPLATE
 from somaliweb.builder.boilerplate.lines import split_lines
 from somaliweb.builder.boilerplate.model import BODY, FURNITURE, LINK, TEASER
 from somaliweb.builder.boilerplate.reading import Reading, Vocabulary
-from somaliweb.builder.boilerplate.shape import KIND
+from somaliweb.builder.boilerplate.shape import KIND, TITLE_CASE
 from somaliweb.builder.cleaning.edits import EDITS, apply_edits
 from somaliweb.builder.kernels.plain import sentences
 from somaliweb.builder.kernels.texts import as_texts, utf8
@@ -24,6 +24,7 @@ from . import pages
 from .composing import Composer
 from .pages import FOLDS, Page
 
+# `S` is composed body of a kind that real pages seldom show.
 KINDS = {"B": BODY, "S": BODY, "G": BODY, "T": BODY, "H": TEASER, "F": FURNITURE, "C": FURNITURE, "L": LINK}
 # How much a line counts, by its page and by its label. A title may go or stay.
 ORIGIN_WEIGHTS, LABEL_WEIGHTS = {"CC-100": 12, "excerpts": 8}, {"S": 4, "T": 0.3, "C": 0.3, "L": 0.3, pages.UNKNOWN: 0}
@@ -60,7 +61,8 @@ class Material:
         self.weights *= np.where(self.labels == "B", words / WORDS_PER_LINE, 1)
         self.weights[(self.origins == "Wikipedia") & (self.labels == "F")] *= 4  # few, beside its long lists
         shape = self.reading.shape
-        self.weights[(self.kinds == TEASER) & shape.is_prose & (shape.last == KIND["stop"])] = 0  # they are never cut
+        is_plain = shape.is_sentence & (shape.last == KIND["stop"]) & (shape.capitals <= TITLE_CASE)
+        self.weights[(self.kinds == TEASER) & is_plain] = 0  # they look just like the article's own
         self.weights[lines.is_glued & (self.kinds != TEASER)] *= 2
 
     def without(self, folds: Collection[int]) -> np.ndarray:

@@ -50,7 +50,7 @@ def in_context(reading: Reading, evidence: Evidence, wanted: np.ndarray) -> np.n
         lines.is_glued,
     )
     outer = reading.outer_words.T
-    echoes = [(outer == _shifted(outer, page, step)) & (outer > 0) for step in (-1, 1)]  # as in verse and lists
+    echoes = [(outer == shifted(outer, page, step)) & (outer > 0) for step in (-1, 1)]  # as in verse and lists
     wording = as_rows(evidence.by_words / 4, evidence.news / (shape.words + 3), reading.unknown_share, *echoes)
     page_means = _means(pages, np.hstack([summary, wording]))
 
@@ -60,14 +60,14 @@ def in_context(reading: Reading, evidence: Evidence, wanted: np.ndarray) -> np.n
 
     is_short = shape.words <= LONGEST_ITEM
     lists = Ragged(is_short, np.append(np.flatnonzero(np.diff(2 * page + is_short, prepend=-1)), len(page)))
-    is_introduced = (ends_in_colon[:, None] | _shifted(ends_in_colon[:, None], page, -1))[lists.bounds[:-1]]
+    is_introduced = (ends_in_colon[:, None] | shifted(ends_in_colon[:, None], page, -1))[lists.bounds[:-1]]
     columns = (
         shape.columns,
         logits.clip(-12, 12) / 4,
         np.log1p(shared),
         summary,
         wording,
-        *(_shifted(summary, page, step) for step in NEIGHBOURS),
+        *(shifted(summary, page, step) for step in NEIGHBOURS),
         page_means,
         np.tanh(4 * is_news)[page],
         np.abs(summary[:, 0] - page_means[:, 0]),  # teasers are of one length
@@ -86,7 +86,7 @@ def softmax(logits: np.ndarray) -> np.ndarray:
     return odds / odds.sum(axis=1, keepdims=True)
 
 
-def _shifted(rows: np.ndarray, page: np.ndarray, step: int) -> np.ndarray:
+def shifted(rows: np.ndarray, page: np.ndarray, step: int) -> np.ndarray:
     """The row so many lines on, or zeros beyond the page."""
     here, there = (slice(-step), slice(step, None)) if step > 0 else (slice(-step, None), slice(step))
     shifted = np.zeros_like(rows)

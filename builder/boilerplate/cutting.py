@@ -12,48 +12,59 @@ from ..ledger import CUT_LINES
 from ..recipe import Normalize
 from ..verse import REFRAIN_EVIDENCE, verse_evidence
 from . import model
+from .context import shifted
 from .lines import Lines, split_lines
 from .model import BODY, FURNITURE, LINK, TEASER, Opinion
 from .reading import Reading
-from .shape import SHORTEST_PARAGRAPH
+from .shape import KIND, SHORTEST_PARAGRAPH
 
 EDIT_NAMES = {TEASER: "teasers_cut", FURNITURE: "furniture_cut", LINK: "link_lists_cut"}
 SWITCHES = {TEASER: "cut_teasers", FURNITURE: "cut_furniture", LINK: "cut_link_lists"}
 LONGEST_CUT = 100  # words. A longer line stays, whatever the model says
 SHORTEST_PAGE = 30  # words. A shorter text gives its lines no context, and is left whole
 SHORTEST_ARTICLE = 50  # words
-SURE_IN_VERSE = 0.9
+SHORTEST_SENTENCE = 8  # words
+SURE_IN_TEXT, SURE_IN_VERSE = 0.6, 0.9
 NEAREST = 8  # lines
 DOUBT = 0.015  # of `min_boilerplate_score`
 
 
 class Decision(NamedTuple):
     kinds: np.ndarray  # for each line, BODY if it stays, or what it is cut as
-    scores: np.ndarray  # and its chance of not being body
     is_index: np.ndarray  # for each page
 
 
 def decide(texts: Texts, reading: Reading, opinion: Opinion, settings: Normalize) -> Decision:
-    pages, words, chances = reading.lines.pages, reading.shape.words, opinion.chances
-    scores = 1 - chances[:, BODY]
-    is_sure = (scores > settings.min_boilerplate_score) & (words <= LONGEST_CUT)
-    kinds = np.where(is_sure, chances[:, 1:].argmax(axis=1) + 1, BODY)
-    kinds[(kinds == TEASER) & reading.shape.is_prose] = BODY  # another story's sentence looks just like this one's
-    kinds[_is_verse(texts, pages, (kinds != BODY) & (scores < SURE_IN_VERSE) & ~opinion.is_news[pages.owners])] = BODY
-    kinds[
-        (kinds == BODY) & ~reading.shape.is_clause & (words < SHORTEST_PARAGRAPH) & _is_among(kinds == LINK, pages)
-    ] = LINK  # a box goes whole
-    is_snippet = pages.sums(words) < SHORTEST_PAGE
+    pages, words = reading.lines.pages, reading.shape.words
+    least = settings.min_boilerplate_score
+    kinds = _kinds(texts, reading, opinion, least)
+    is_page = pages.sums(words) >= SHORTEST_PAGE
     is_switched_on = np.array([False, *(getattr(settings, name) for name in SWITCHES.values())])
-    is_doubted = chances[:, TEASER] > settings.min_boilerplate_score * DOUBT
-    is_doubted &= reading.shape.trails_off | opinion.is_news[pages.owners]  # elsewhere, many omit the full stop
-    is_index = _is_index(reading, kinds, is_doubted) & ~is_snippet & is_switched_on[TEASER]
-    is_cut = is_switched_on[kinds] & ~is_snippet[pages.owners]
+    is_index = _is_index(reading, opinion, kinds, least * DOUBT) & is_page & is_switched_on[TEASER]
+    is_cut = is_switched_on[kinds] & is_page[pages.owners]
     is_cut &= _ends_its_line(is_cut, reading.lines) | is_index[pages.owners]
-    return Decision(kinds * is_cut, scores, is_index)
+    return Decision(kinds * is_cut, is_index)
 
 
-def _is_verse(texts: Texts, pages: Ragged, is_suspect: np.ndarray) -> np.ndarray:
+def _kinds(texts: Texts, reading: Reading, opinion: Opinion, least: float) -> np.ndarray:
+    lines, shape, scores = reading.lines, reading.shape, opinion.scores
+    is_sure = (scores > least) & (shape.words <= LONGEST_CUT)
+    # More is needed to cut a sentence, or one line between two that stay.
+    is_stopped = shape.last == KIND["stop"]
+    is_sentence = shape.is_prose | (lines.is_glued & is_stopped & (shape.words >= SHORTEST_SENTENCE))
+    is_sure &= ~(is_sentence | _is_between(~is_sure, lines.pages)) | (scores > SURE_IN_TEXT)
+    is_sure &= ~_in_poem(texts, lines.pages, is_sure & (scores < SURE_IN_VERSE) & ~opinion.is_news[lines.pages.owners])
+    kinds = np.where(is_sure, opinion.chances[:, TEASER:].argmax(axis=1) + TEASER, BODY)
+    may_be_link = (kinds != LINK) & ~is_stopped & ~shape.is_clause & (shape.words < SHORTEST_PARAGRAPH)
+    kinds[may_be_link & _is_among(kinds == LINK, lines.pages)] = LINK  # a box goes whole
+    return kinds
+
+
+def _is_between(is_marked: np.ndarray, pages: Ragged) -> np.ndarray:
+    return (shifted(is_marked[:, None], pages.owners, -1) & shifted(is_marked[:, None], pages.owners, 1))[:, 0]
+
+
+def _in_poem(texts: Texts, pages: Ragged, is_suspect: np.ndarray) -> np.ndarray:
     """Which of some lines stand in a poem. A line of verse may have the grammar of a headline."""
     in_poem = np.zeros(len(texts), bool)
     if len(rows := pages.sums(is_suspect).nonzero()[0]):
@@ -70,14 +81,14 @@ def _is_among(is_marked: np.ndarray, pages: Ragged) -> np.ndarray:
     return (before > 0) & ((after > 0) | is_last) & (before + after + NEAREST / 2 * is_last >= NEAREST)
 
 
-def _is_index(reading: Reading, kinds: np.ndarray, is_doubted: np.ndarray) -> np.ndarray:
+def _is_index(reading: Reading, opinion: Opinion, kinds: np.ndarray, doubt: float) -> np.ndarray:
     """Mostly teasers, and no article. Several paragraphs that break off count as teasers on slight doubt."""
-    pages, words = reading.lines.pages, reading.shape.words
-    breaks_off = is_doubted & reading.shape.breaks_off
-    are_several = pages.sums(breaks_off) > 1
-    is_teaser = (kinds == TEASER) | (breaks_off & are_several[pages.owners])
-    article = pages.sums(words * ((kinds == BODY) & ~is_teaser))
-    return (article < SHORTEST_ARTICLE) & (2 * pages.sums(words * is_teaser) > pages.sums(words))
+    pages, shape = reading.lines.pages, reading.shape
+    is_doubted = shape.breaks_off & (opinion.chances[:, TEASER] > doubt)
+    is_doubted &= shape.trails_off | opinion.is_news[pages.owners]  # elsewhere, many writers omit the full stop
+    is_teaser = (kinds == TEASER) | (is_doubted & (pages.sums(is_doubted) > 1)[pages.owners])
+    article = pages.sums(shape.words * ((kinds == BODY) & ~is_teaser))
+    return (article < SHORTEST_ARTICLE) & (2 * pages.sums(shape.words * is_teaser) > pages.sums(shape.words))
 
 
 def _ends_its_line(is_cut: np.ndarray, lines: Lines) -> np.ndarray:
@@ -90,13 +101,16 @@ def _ends_its_line(is_cut: np.ndarray, lines: Lines) -> np.ndarray:
 def _apply(texts: Texts, settings: Normalize) -> Edited:
     lines, line_model = split_lines(texts), model.shipped()
     reading = Reading(lines, line_model.vocabulary)
-    kinds, scores, is_index = decide(texts, reading, line_model.judge(reading), settings)
+    opinion = line_model.judge(reading)
+    kinds, is_index = decide(texts, reading, opinion, settings)
     changed = {name: lines.pages.sums(kinds == kind) > 0 for kind, name in EDIT_NAMES.items()}
     if not len(cut := kinds.nonzero()[0]):
         return Edited(texts, changed, {"index_page": is_index})
     starts, ends, bounds = lines.starts[cut], lines.ends[cut], cut.searchsorted(lines.bounds)
     names = [EDIT_NAMES[kind] for kind in kinds[cut].tolist()]
-    entries = pa.StructArray.from_arrays([excerpts(texts, starts, ends), names, scores[cut]], type=CUT_LINES.value_type)
+    entries = pa.StructArray.from_arrays(
+        [excerpts(texts, starts, ends), names, opinion.scores[cut]], type=CUT_LINES.value_type
+    )
     is_changed = np.diff(bounds) > 0
     texts = replace_rows(texts, is_changed, tidy(splice(texts, starts, ends, [""] * len(cut)).filter(is_changed)))
     texts = replace_rows(texts, is_index, pa.repeat(pa.scalar("", texts.type), is_index.sum()))

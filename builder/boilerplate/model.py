@@ -15,7 +15,7 @@ from .reading import Reading, Vocabulary
 FOLDER = Path(__file__).parent  # `make line-model` rewrites the two files of weights
 BODY, TEASER, FURNITURE, LINK = range(4)
 # Times that its page may raise a line's odds, so that no place makes boilerplate of what reads as body.
-MOST_BY_CONTEXT, MOST_FOR_PROSE = 30, 8
+MOST_BY_CONTEXT, MOST_FOR_PROSE = 30, 3
 CAUTION = 1.1  # logits off teasers and furniture outside news, where text is scarce and the model has seen less
 SURELY_BODY = 0.8  # a chance from which the network is spared a line
 DIGITS = 3  # of the layers' weights
@@ -25,6 +25,10 @@ UNIT = 100  # word weights are whole hundredths of a logit
 class Opinion(NamedTuple):
     chances: np.ndarray  # for each line, those of BODY, TEASER, FURNITURE and LINK
     is_news: np.ndarray  # for each page
+
+    @property
+    def scores(self) -> np.ndarray:
+        return 1 - self.chances[:, BODY]
 
 
 class Alone(NamedTuple):

@@ -11,11 +11,12 @@ from .lines import Lines
 from .shape import Shape
 
 COMMON_WORDS = 120  # the first of the vocabulary, which any two lines may share
-# A Somali sentence has one of these. A headline has none: it is a noun and a clause with `oo`.
+# Most Somali sentences have a focus marker. A headline has none: it is a noun and a clause with `oo`.
 FOCUS_MARKERS = (
     *("ayaa", "ayaan", "ayaana", "ayay", "ayey", "ayuu", "baa", "bay", "buu", "waxa", "waxaa", "waxaan", "waxaana"),
     *("waxaad", "waxaanu", "waxay", "waxayna", "waxey", "waxuu", "wuxuu", "wuxuuna"),
 )
+DECLARATIVES = ("waa", "waan", "waad", "way", "wuu")  # the others have one of these, as some headlines do
 
 
 class Vocabulary:
@@ -24,7 +25,7 @@ class Vocabulary:
     def __init__(self, words: Sequence[str]) -> None:
         self.words = words
         self.numbers = Counts(Tally(hashing.bare_words(as_texts(words)).values, np.arange(len(words)) + 1))
-        self.is_focus_marker, self.is_oo = (np.isin(["", *words], listed) for listed in (FOCUS_MARKERS, ["oo"]))
+        self.grammar = [np.isin(["", *words], listed) for listed in (FOCUS_MARKERS, DECLARATIVES, ["oo"])]
 
 
 class Reading:
@@ -39,7 +40,4 @@ class Reading:
         self.outer_words = np.append(numbers, 0)[np.where(counts, [words.bounds[:-1], words.bounds[1:] - 1], -1)]
         self.word_share = np.maximum(counts, 1) ** -0.6  # how much each word of a line counts
         self.unknown_share = words.sums(is_unknown) / (counts + 1)
-        focus_markers, oo = (
-            words.sums(table.take(numbers)) for table in (vocabulary.is_focus_marker, vocabulary.is_oo)
-        )
-        self.shape = Shape(lines, counts, focus_markers, oo)
+        self.shape = Shape(lines, counts, *(words.sums(is_listed.take(numbers)) for is_listed in vocabulary.grammar))

@@ -34,12 +34,15 @@ IS_CLOSED = np.isin(list(KINDS), ["stop", "dots", "question", "exclamation", "qu
 TRAILS_OFF = np.isin(list(KINDS), ["dots", "square", "divider"])
 ONE_HOT = np.eye(len(KINDS), dtype=np.float32)
 SHORTEST_TEASER, LONGEST_TEASER, SHORTEST_PARAGRAPH = 12, 68, 20  # words
+TITLE_CASE, MOSTLY_CAPITALS = 0.6, 0.8  # capitals to a word, and the share of words that have one
 LENGTHS = np.array([1, 2, 4, 7, 12, 20, 32, 50, 70])  # words
 
 
 class Shape:
-    def __init__(self, lines: Lines, words: np.ndarray, focus_markers: np.ndarray, oo: np.ndarray) -> None:
-        counts = count_kinds(lines.texts, KIND_OF_BYTE)[:, : KIND["small"]]
+    def __init__(
+        self, lines: Lines, words: np.ndarray, focus_markers: np.ndarray, declaratives: np.ndarray, oo: np.ndarray
+    ) -> None:
+        counts, runs = count_kinds(lines.texts, KIND_OF_BYTE)[..., : KIND["small"]]
         self.words, self.length = words, np.log1p(words)
         self.first, self.last = KIND_OF_BYTE[utf8(lines.texts).values[lines.starts]], _last_kinds(lines)
         self.capitals = np.minimum(counts[:, KIND["capital"]] / np.maximum(words, 1), 1)
@@ -48,11 +51,13 @@ class Shape:
         self.breaks_off = (
             (self.trails_off | IS_OPEN[self.last]) & (words >= SHORTEST_TEASER) & (words <= LONGEST_TEASER)
         )
-        self.is_clause = is_clause = focus_markers > 0
-        self.is_sentence = is_clause & IS_CLOSED[self.last] & ~self.trails_off
-        is_title_case = self.capitals > 0.6
-        is_paragraph = (counts[:, KIND["stop"]] > 0) & (words >= SHORTEST_PARAGRAPH)
-        self.is_prose = self.is_sentence & ((self.last == KIND["stop"]) | is_paragraph) & ~is_title_case
+        self.is_clause = focus_markers > 0
+        is_closed = IS_CLOSED[self.last] & ~self.trails_off
+        self.is_sentence = self.is_clause & is_closed
+        is_paragraph = is_closed & (counts[:, KIND["stop"]] > 0) & (words >= SHORTEST_PARAGRAPH)
+        is_stopped = (self.last == KIND["stop"]) | is_paragraph
+        stands_out = _stands_out(lines, words, runs[:, KIND["capital"]])
+        self.is_prose = (focus_markers + declaratives > 0) & is_stopped & ~stands_out
         self.columns = as_rows(
             self.length,
             self.capitals,
@@ -62,13 +67,19 @@ class Shape:
             ONE_HOT[self.first],
             ONE_HOT[self.last],
             lines.is_glued,
-            is_clause,
+            self.is_clause,
             focus_markers > 1,
             self.is_sentence,
-            is_clause & ~self.trails_off,
-            is_clause & is_title_case,
-            ~is_clause & (oo > 0),
+            self.is_clause & ~self.trails_off,
+            self.is_clause & (self.capitals > TITLE_CASE),
+            ~self.is_clause & (oo > 0),
         )
+
+
+def _stands_out(lines: Lines, words: np.ndarray, capitalised: np.ndarray) -> np.ndarray:
+    """In Title Case or in capitals, unlike the rest of its page."""
+    is_mixed = lines.pages.sums(capitalised) < MOSTLY_CAPITALS * lines.pages.sums(words)
+    return (capitalised > MOSTLY_CAPITALS * words) & is_mixed[lines.pages.owners]
 
 
 def as_rows(*columns: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ SEVERAL = -1
 
 
 def count_kinds(texts: Texts, kind_of_byte: np.ndarray) -> np.ndarray:
-    """A row for each text, with its bytes of each kind. Spaces and `a` to `z` are passed over."""
+    """For each text and kind, its bytes, and those after no byte of that kind. Spaces and `a` to `z` have none."""
     return _count_kinds(*utf8(texts), kind_of_byte)
 
 
@@ -38,12 +38,15 @@ def layer(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 @kernel
 def _count_kinds(data: np.ndarray, bounds: np.ndarray, kind_of_byte: np.ndarray) -> np.ndarray:
-    counts = np.zeros((len(bounds) - 1, kind_of_byte.max() + 1), np.int32)
-    row = 0
+    counts = np.zeros((2, len(bounds) - 1, kind_of_byte.max() + 1), np.int32)
+    row, previous = 0, -2
     for at in marked(((data < ord("a")) | (data > ord("z"))) & (data != ord(" "))):
         while at >= bounds[row + 1]:
             row += 1
-        counts[row, kind_of_byte[data[at]]] += 1
+        kind = kind_of_byte[data[at]]
+        counts[0, row, kind] += 1
+        counts[1, row, kind] += previous != at - 1 or at == bounds[row] or kind != kind_of_byte[data[previous]]
+        previous = at
     return counts
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 from .characters import TABLE_SIZE
 from .hashing import APOSTROPHES
@@ -49,8 +49,9 @@ def lines_with(text: str, signs: Sequence[str]) -> list[str]:
     return [line for line in text.split("\n") if any(sign in f"\n{line}\n" for sign in signs)]
 
 
-def count_kinds(text: str, kind_of_byte: Sequence[int]) -> Counter[int]:
-    return Counter(kind_of_byte[byte] for byte in re.sub("[a-z ]", "", text).encode())
+def count_kinds(text: str, kind_of_byte: Sequence[int]) -> tuple[Counter[int], Counter[int]]:
+    pieces = [[kind_of_byte[byte] for byte in piece.encode()] for piece in re.split("[a-z ]", text)]
+    return Counter(chain(*pieces)), Counter(kind for piece in pieces for kind, _ in groupby(piece))
 
 
 def count_shared(lines: Sequence[Sequence[int]], is_witness: Sequence[bool]) -> list[list[int]]:

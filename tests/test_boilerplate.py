@@ -1,0 +1,224 @@
+"""What sites print around an article, and index pages. The texts are model-written."""
+
+import json
+import random
+
+import pytest
+from helpers import ARTICLES, build, cleaned, document, released, rows_in, run, write_jsonl
+
+import somaliweb
+from benchmarks import real_text
+from somaliweb.builder.kernels.plain import sentences
+
+BODY = ARTICLES[0]
+LINES = "\n".join(sentences(BODY))
+HEADLINES = [
+    "Madaxweyne Xasan oo safar ku tagay Jabuuti iyo Kenya",
+    "Ciidamada Puntland oo howlgal ka sameeyay Boosaaso iyo Qardho",
+    "Wasiir Faarax oo kormeeray dekedda Berbera ee Saaxil",
+    "Kooxda Horseed oo ka badisay Elman ciyaar ka dhacday Muqdisho",
+    "Guddiga doorashada oo shaaciyay jadwalka cusub ee Galmudug",
+]
+LEADS = [f"Wasiirka ayaa sheegay in {' '.join(article.replace('.', '').split()[1:24])} ku" for article in ARTICLES[1:6]]
+MENU = "\n".join(["Hoyga", "Warar", "Ciyaaro", "Ganacsi", "Cimilo", "Diin", "Suugaan", "Sawirro", "Xiriir"])
+gaps = pytest.mark.parametrize("gap", [" ", "\n"])
+bodies = pytest.mark.parametrize("body", [BODY, LINES], ids=["one line", "lines"])
+
+
+@gaps
+@pytest.mark.parametrize(
+    "head",
+    [
+        *("Written by Cali Faarax", "Posted by admin", "Waxaa Qoray: Hodan Cabdi", "W/Q: Axmed Nuur"),
+        *("May 8, 2014 - Written by editor", "Jannaayo 25, 2012", "April 27, 2011 // admin // News", "Maajo 16, 2013"),
+        *("Published on March 3, 2013 by Cali · No Comments · 540 views", "Comments Off"),
+        *("Waxaa la aqristay: 465 Jeer", "Number of View :102", "175 total views", "Date:", "Image caption"),
+    ],
+)
+def test_a_head_goes(head, gap):
+    assert cleaned(gap.join([head, BODY])) == BODY
+
+
+@pytest.mark.parametrize("stub", ["May 06 -", "May 06 - ", "Apr. 26  -", "Jun 24 "])
+def test_the_stub_of_a_date_goes(stub):
+    assert cleaned(stub + BODY) == BODY
+
+
+def test_a_title_stays_before_a_glued_byline():
+    assert cleaned(f"Roob xooggan May 8, 2014 - Written by admin {BODY}") == f"Roob xooggan {BODY}"
+
+
+@gaps
+@pytest.mark.parametrize(
+    "tail",
+    [
+        "Previous articleRoob ka da'ay Baydhabo|Next articleShir ka furmay Garoowe",
+        *("Next article Shir ka furmay Garoowe", "Read More »", "Sii akhri...", "Leave a Reply", "FAKARKAAGA DHIIBO"),
+        *("Cali Faarax|cali@example.org|Xafiiska Wararka|Muqdisho", "Warsidaha.com", "Xigasho: BBC"),
+        *("Halkan ka dhageyso wareysiga.", "Wixii kusoo kordha kala soco wararkeenna", "Comments are closed."),
+        *("Like dheh boggeenna Facebook|Powered by Facebook Comments", "© 2019 Warsidaha. All rights reserved."),
+        f"More News|{HEADLINES[0]}|{HEADLINES[1]}",
+        f"Qoraallo La Xiriira|{HEADLINES[2]}",
+    ],
+)
+def test_a_tail_goes(tail, gap):
+    assert cleaned(BODY + gap + tail.replace("|", gap)) == BODY
+
+
+@bodies
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"{HEADLINES[0]}\n{{}}\n{HEADLINES[1]}",
+        "Shir ka furmay Garoowe _ Warsidaha.com\n{}",
+        'Boga " Biyaha " halkan ayaa laga soo toosiyay.\n{}',
+        "Kani waa maqaal ku saabsan roobka. Macnayaal kale fiiri Gu'.\n{}",
+        '"Haku khaldin Xagaa"\n{}',
+        "{}\nTixraac",
+        "{}\nSee also",
+        "{}\nSidoo kale fiiri\nAlbaab\nGuri\nTixraac",
+        "{}\nBoggan waxaa markii ugu dambeysay wax laga bedelay 09:15, 3 Maarso 2017.",
+        "{}[Wax ka bedel _ wax ka bedel xogta]",
+        f"{MENU}\n{{}}",
+        MENU.replace("\n", " | ") + "\n{}",
+    ],
+)
+def test_lines_around_an_article_go(page, body):
+    assert cleaned(page.format(body)) == body
+
+
+@bodies
+@pytest.mark.parametrize(
+    "page",
+    [
+        "Muqdisho (SONNA) - Wasiirka ayaa maanta ka hadlay xaaladda dalka. {}",
+        "Hargeysa, May 8, 2014 (SDN) - {}",
+        "May 18, 1991 ayaa la xusaa. {}",
+        "Somali National Archives waa hay'ad dowladeed. {}",
+        "{} Shirku wuxuu furmayaa May 8, 2014.",
+        "{} Shabakadda Warsidaha.com ayaa qortay.",
+        "{} Sii akhri Quraanka maalin kasta.",
+        "{} Kooxdu waxay tiri mas'uul kama ahin qaraxii.",
+        "{} Ciidamadu waxay isha ku hayaan xadka.",
+        "{}\nDiyaaraddu waxay halkan ka degtay saaka.",
+        "{} Wuxuu yiri... Maya... Waan ka xumahay... ma garanayo... Haa.",
+        "{}\nMadaxa Labaad: Doorashooyinka",
+        "{} Xubnaha waa:\nCali Faarax\nHodan Nuur\nAxmed Warsame",
+        "{}\n1. Laba koob oo bariis\n2. Hal basal\n3. Milix",
+        "{}\nAbtirsiin\nCali Geedi\nGeedi Rooble\nRooble Samatar\nSamatar Xirsi\nXirsi Guuleed",
+        "{}\nCali: Ma timid?\nHodan: Haa\nCali: Goorma?\nHodan: Xalay",
+        "{}\nIlaha\nWarsame, A. (1987). Biyaha iyo Daaqa. Muqdisho: Madbacadda.\nNuur Cali, Abaaraha, London 2004",
+    ],
+)
+def test_what_belongs_to_the_article_stays(page, body):
+    assert cleaned(page.format(body)) == page.format(body)
+
+
+def test_an_exercise_stays():
+    gaps = ["Cali wuxuu subax kasta aadaa dugsiga si uu u barto", "Hooyo waxay suuqa ka soo iibsatay hilib iyo"]
+    gaps += ["Geelu waa xoolaha ugu qaalisan ee ay dhaqdaan", "Roobku marka uu da'o dhulka waxaa ka soo baxa"]
+    text = "\n".join([BODY, "Layli: Buuxi meelaha bannaan.", *(f"{n}. {gap}..." for n, gap in enumerate(gaps, 1))])
+    assert cleaned(text) == text
+
+
+@pytest.mark.parametrize("article", ARTICLES, ids=range(len(ARTICLES)))
+def test_an_article_keeps_every_sentence_among_dots_and_furniture(article):
+    first, second, *rest = sentences(article)
+    dotted = " ".join([first.replace(" ", " [...] ", 1), second.replace(" ", " [...] ", 1), *rest])
+    assert cleaned(dotted) == dotted
+    assert cleaned(f"Author: Cali Faarax\n{article}\nRead more") == article
+    page = "…\n".join([HEADLINES[0], f"{first}\n{HEADLINES[1]}", f"{second}\n{HEADLINES[2]}", " ".join(rest)])
+    (result,) = somaliweb.clean([f"{page}\n{HEADLINES[3]}…"])
+    assert result[:2] == ("\n".join([first, second, " ".join(rest)]), None)
+
+
+LISTS = {
+    "dots": [f"{headline}\n{lead} […]" for headline, lead in zip(HEADLINES, LEADS)],
+    "dates": [f"{lead}...\nMay {day}, 2014" for day, lead in enumerate(LEADS, 1)],
+    "buttons": [f"{lead}...\nSii Akhri »" for lead in LEADS],
+    "headlines": [f"- {headline}" for headline in HEADLINES * 2],
+}
+
+
+@pytest.mark.parametrize(("kind", "gap"), [*((kind, "\n") for kind in LISTS), ("dots", " "), ("buttons", " ")])
+def test_an_index_page_goes_and_an_article_loses_only_its_list(kind, gap):
+    teasers = "\n".join(LISTS[kind]).replace("\n", gap)
+    index, page = somaliweb.clean([teasers, f"{LINES}\n{teasers}"])
+    assert index.reason == "index_page"
+    assert (page.text, page.reason) == (LINES, None)
+
+
+PARTS = {"cut_teasers": HEADLINES[1], "cut_furniture": "Comments are closed.", "cut_link_lists": MENU}
+PAGE = "\n".join([MENU, LINES, HEADLINES[1], "Comments are closed."])
+
+
+@pytest.mark.parametrize("switch", PARTS)
+def test_each_switch_keeps_its_own_kind(switch):
+    text = cleaned(PAGE, settings={f"normalize.{switch}": False})
+    assert {name for name, part in PARTS.items() if part[-20:] in text} == {switch}
+
+
+def test_index_pages_stay_with_their_teasers():
+    (result,) = somaliweb.clean(["\n".join(LISTS["dots"])], settings={"normalize.cut_teasers": False})
+    assert result.reason != "index_page" and HEADLINES[0] in result.text
+
+
+def test_no_score_passes_a_limit_of_one():
+    assert cleaned(PAGE, settings={"normalize.min_boilerplate_score": 1}) == PAGE
+
+
+def test_a_snippet_is_left_whole():
+    assert cleaned(HEADLINES[0]) == HEADLINES[0]
+
+
+def test_explain_shows_each_cut_line_with_its_score(tmp_path):
+    out = build(tmp_path / "out", write_jsonl(tmp_path / "s.jsonl", [PAGE, ARTICLES[1]]))
+    (cuts,) = [row["cut_lines"] for row in rows_in(out / "edited") if row["id"] == "s:0"]
+    assert [cut["line"] for cut in cuts] == [*MENU.split(), HEADLINES[1], "Comments are closed."]
+    assert cuts[-2]["edit"] == "teasers_cut" and 0.25 < cuts[-2]["score"] <= 1
+    assert f"{cuts[-2]['score']:.2f} teasers_cut    {HEADLINES[1]}" in run("explain", out, "s:0")
+    assert LINES in [row["text"] for row in released(out)]
+
+
+def test_a_result_does_not_depend_on_the_batch():
+    rng = random.Random(0)
+    lines = ["", "…", *HEADLINES, *LEADS, *MENU.split(), *sentences(BODY), BODY]
+    pages = ["\n".join(rng.choices(lines, k=rng.randrange(12))) for _ in range(200)]
+    assert list(somaliweb.clean(pages)) == [next(somaliweb.clean([page])) for page in pages]
+
+
+@pytest.mark.parametrize(
+    "flood",
+    ["Read More ", "a... B", "May 8, 2014 ", " - A B C oo b", "W/Q: A ", "A. ", "HALKAN KA DAAWO ", "\n", "\nA", ". "],
+)
+def test_floods_pass(flood):
+    assert cleaned(f"{BODY}\n{flood * 20_000}").startswith(BODY)
+
+
+@pytest.mark.parametrize("case", [str, str.title, str.upper])
+def test_sentences_of_ordinary_words_are_seldom_taken_for_boilerplate(case):
+    texts = [case(document(n)) for n in range(1500)]
+    assert sum(result.text != text for result, text in zip(somaliweb.clean(texts), texts)) <= 30
+
+
+def test_real_texts_that_look_like_teasers_stay(data):
+    articles = {row["id"]: row["text"] for row in real_text.articles(data)}
+    for name in ("29798", "33212", "34943"):  # a dated history, paragraphs that end in dots, and repeated steps
+        (result,) = somaliweb.clean([articles[name]])
+        assert len(result.text.split()) > 0.99 * len(articles[name].split()), name
+    assert next(somaliweb.clean([articles["7101"]])).reason == "too_short"  # one sentence and a navigation box
+    assert [result.reason for result in somaliweb.clean(articles[name] for name in ("4233", "3266", "39613"))] == [
+        None
+    ] * 3
+
+
+def test_scripture_loses_nothing_for_recurring(data, tmp_path):
+    suras = [row for row in real_text.rows(data / "web/not-news.jsonl.gz") if row["origin"].startswith("quran")]
+    sources = [
+        write_jsonl(tmp_path / f"{origin}.jsonl", [row["text"] for row in suras if row["origin"] == origin])
+        for origin in sorted({row["origin"] for row in suras})
+    ]
+    out = build(tmp_path / "out", *sources, "--until", "normalize")
+    edits = {name for row in rows_in(out / "edited") for name in row["edits"]}
+    assert "typography_changed" in edits and not edits & {"spans_cut", "repeats_cut"}
+    assert json.loads(next(out.glob("work/normalize/*/findings.json")).read_text())["spans"] == []
