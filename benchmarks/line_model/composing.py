@@ -4,7 +4,7 @@ import random
 import re
 import textwrap
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from somaliweb.builder.kernels.plain import sentences
@@ -75,9 +75,12 @@ class Composer:
         )
 
     def page(self, model: Page, lines: list[Part], flat: float = 0.25) -> Page:
-        case = self.rng.choices([str, str.title, str.upper], [30, 1, 1])[0]
+        case = self.any_case({str: 30, str.title: 1, str.upper: 1})
         gap = " " if self.chance(flat) else "\n"
         return Page("composed", model.fold, [(label, case(line) + gap) for label, line in lines])
+
+    def any_case(self, weights: dict[Callable[[str], str], int]) -> Callable[[str], str]:
+        return self.rng.choices(list(weights), list(weights.values()))[0]
 
     # Boilerplate
 
@@ -97,12 +100,12 @@ class Composer:
 
     def furniture(self, place: str) -> list[Part]:
         text = self.fill(self.rng.choice(self.rng.choice(EXAMPLES["furniture"][place]).split(" / ")))
-        text = self.rng.choices([str, str.title, str.upper], [8, 1, 1])[0](text)
+        text = self.any_case({str: 8, str.title: 1, str.upper: 1})(text)
         return [("F", line) for line in text.split("⏎")]
 
     def headline_list(self, count: int) -> list[Part]:
         form = self.rng.choice(EXAMPLES["furniture"]["headline_forms"])
-        case = self.rng.choices([str, str.capitalize, str.title, str.upper], [10, 3, 4, 1])[0]
+        case = self.any_case({str: 10, str.capitalize: 3, str.title: 4, str.upper: 1})
         return [("H", case(self.fill(form))) for _ in range(count)]
 
     def teasers(self, count: int, ends: Sequence[str] = DOTS) -> list[Part]:

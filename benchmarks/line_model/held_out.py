@@ -21,7 +21,7 @@ def using(line_model: model.LineModel) -> AbstractContextManager:
 
 def held_out_figures(data: Path, by_fold: Sequence[model.LineModel]) -> Iterator[Figure]:
     for rows, figures in ((real_text.labelled_pages(data), of_pages), (real_text.labelled_excerpts(data), of_excerpts)):
-        kept = {}
+        kept: dict[int, str] = {}
         for fold, line_model in enumerate(by_fold):
             with using(line_model):
                 results = enumerate(somaliweb.clean(row["text"] for row in rows[fold::FOLDS]))

@@ -22,7 +22,7 @@ from somaliweb.builder.recipe import load_recipe
 from .. import real_text
 from . import pages
 from .composing import Composer
-from .pages import FOLDS, Page
+from .pages import FOLDS, Page, Part
 
 # `S` is composed body of a kind that real pages seldom show.
 KINDS = {"B": BODY, "S": BODY, "G": BODY, "T": BODY, "H": TEASER, "F": FURNITURE, "C": FURNITURE, "L": LINK}
@@ -123,7 +123,8 @@ def _edited(raw: Sequence[Page]) -> list[Page]:
     edited = iter(apply_edits(EDITS[: EDITS.index(BOILERPLATE)], texts, load_recipe().normalize).texts.to_pylist())
     result = []
     for page in raw:
-        parts, gap = [], ""
+        parts: list[Part] = []
+        gap = ""
         for (label, before), after in zip(page.parts, edited):
             gap += before[: len(before) - len(before.lstrip())]
             if after:

@@ -10,7 +10,7 @@ from ..cleaning.tidying import tidy
 from ..kernels.texts import Ragged, Texts, excerpts, ranges_of, replace_rows, splice
 from ..ledger import CUT_LINES
 from ..recipe import Normalize
-from ..verse import REFRAIN_EVIDENCE, verse_evidence
+from ..verse import LINE_WORDS, REFRAIN_EVIDENCE, verse_evidence
 from . import model
 from .context import shifted
 from .lines import Lines, split_lines
@@ -53,7 +53,7 @@ def _kinds(texts: Texts, reading: Reading, opinion: Opinion, least: float) -> np
     is_stopped = shape.last == KIND["stop"]
     is_sentence = shape.is_prose | (lines.is_glued & is_stopped & (shape.words >= SHORTEST_SENTENCE))
     is_sure &= ~(is_sentence | _is_between(~is_sure, lines.pages)) | (scores > SURE_IN_TEXT)
-    is_sure &= ~_in_poem(texts, lines.pages, is_sure & (scores < SURE_IN_VERSE) & ~opinion.is_news[lines.pages.owners])
+    is_sure &= ~_in_poem(texts, reading, is_sure & (scores < SURE_IN_VERSE) & ~opinion.is_news[lines.pages.owners])
     kinds = np.where(is_sure, opinion.chances[:, TEASER:].argmax(axis=1) + TEASER, BODY)
     may_be_link = (kinds != LINK) & ~is_stopped & ~shape.is_clause & (shape.words < SHORTEST_PARAGRAPH)
     kinds[may_be_link & _is_among(kinds == LINK, lines.pages)] = LINK  # a box goes whole
@@ -64,8 +64,12 @@ def _is_between(is_marked: np.ndarray, pages: Ragged) -> np.ndarray:
     return (shifted(is_marked[:, None], pages.owners, -1) & shifted(is_marked[:, None], pages.owners, 1))[:, 0]
 
 
-def _in_poem(texts: Texts, pages: Ragged, is_suspect: np.ndarray) -> np.ndarray:
+def _in_poem(texts: Texts, reading: Reading, is_suspect: np.ndarray) -> np.ndarray:
     """Which of some lines stand in a poem. A line of verse may have the grammar of a headline."""
+    pages, words = reading.lines.pages, reading.shape.words
+    is_short = (words >= min(LINE_WORDS)) & (words <= max(LINE_WORDS))
+    is_in_short_lines = 2 * pages.sums(words * is_short) > pages.sums(words)
+    is_suspect = is_suspect & (words >= min(LINE_WORDS)) & (is_in_short_lines[pages.owners] | reading.lines.is_glued)
     in_poem = np.zeros(len(texts), bool)
     if len(rows := pages.sums(is_suspect).nonzero()[0]):
         in_poem[rows] = [verse_evidence(text) >= REFRAIN_EVIDENCE for text in excerpts(texts, *ranges_of(texts, rows))]
