@@ -158,6 +158,12 @@ def test_each_switch_keeps_its_own_kind(switch):
     assert {name for name, part in PARTS.items() if part[-20:] in text} == {switch}
 
 
+def test_a_menu_between_bars_is_a_link_list():
+    page = MENU.replace("\n", " | ") + "\n" + LINES
+    assert cleaned(page, settings={"normalize.cut_furniture": False}) == LINES
+    assert cleaned(page, settings={"normalize.cut_link_lists": False}) == page
+
+
 def test_index_pages_stay_with_their_teasers():
     (result,) = somaliweb.clean(["\n".join(LISTS["dots"])], settings={"normalize.cut_teasers": False})
     assert result.reason != "index_page" and HEADLINES[0] in result.text

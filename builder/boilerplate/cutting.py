@@ -55,6 +55,7 @@ def _kinds(texts: Texts, reading: Reading, opinion: Opinion, least: float) -> np
     is_sure &= ~(is_sentence | _is_between(~is_sure, lines.pages)) | (scores > SURE_IN_TEXT)
     is_sure &= ~_in_poem(texts, reading, is_sure & (scores < SURE_IN_VERSE) & ~opinion.is_news[lines.pages.owners])
     kinds = np.where(is_sure, opinion.chances[:, TEASER:].argmax(axis=1) + TEASER, BODY)
+    kinds[is_sure & shape.is_row_of_links] = LINK  # the model seldom saw one, and takes it for furniture
     may_be_link = (kinds != LINK) & ~is_stopped & ~shape.is_clause & (shape.words < SHORTEST_PARAGRAPH)
     kinds[may_be_link & _is_among(kinds == LINK, lines.pages)] = LINK  # a box goes whole
     return kinds

@@ -47,6 +47,7 @@ class Shape:
         self.first, self.last = KIND_OF_BYTE[utf8(lines.texts).values[lines.starts]], _last_kinds(lines)
         self.capitals = np.minimum(counts[:, KIND["capital"]] / np.maximum(words, 1), 1)
         self.is_item = (self.first == KIND["digit"]) | (self.first == KIND["dash"])
+        self.is_row_of_links = runs[:, KIND["divider"]] > np.maximum(words / 4, 4)
         self.trails_off = TRAILS_OFF[self.last] | (IS_OPEN[self.last] & lines.is_followed)  # into a button
         self.breaks_off = (
             (self.trails_off | IS_OPEN[self.last]) & (words >= SHORTEST_TEASER) & (words <= LONGEST_TEASER)
