@@ -1,13 +1,14 @@
 """Every edit, in the order in which they run."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 
 from ..boilerplate.cutting import BOILERPLATE
 from ..boilerplate.stamps import INSETS, LAST_BUTTONS, STAMPS
 from ..errors import SomaliWebError
-from ..kernels.texts import Texts
+from ..kernels.texts import Texts, replace_rows
 from ..masking.contacts import MASKING
 from ..recipe import Normalize, Recipe
 from . import (
@@ -51,7 +52,17 @@ TAKEN_NAMES = {"spans_cut", "too_short"} | {
 
 def first_edits(recipe: Recipe) -> list[Edit]:
     """Those before the spans are cut."""
-    return _switched_on(EDITS, recipe.normalize)
+    edits = _switched_on(EDITS, recipe.normalize)
+    if MASKING in edits and (skipped := [edit for edit in EDITS[: EDITS.index(MASKING)] if edit not in edits]):
+        edits.insert(edits.index(MASKING) + 1, MASKING._replace(apply=partial(_mask_hidden, skipped)))
+    return edits
+
+
+def _mask_hidden(skipped: list[Edit], texts: Texts, settings: Normalize) -> Edited:
+    """An edit that is switched off still runs on a text where it uncovers a contact, as in `061 555 <b>0123</b>`."""
+    masked = MASKING.apply(apply_edits(skipped, texts, settings).texts, settings)
+    hid_one = np.any(list(masked.changed.values()), axis=0)
+    return Edited(replace_rows(texts, hid_one, masked.texts.filter(hid_one)), masked.changed)
 
 
 def last_edits(recipe: Recipe) -> list[Edit]:

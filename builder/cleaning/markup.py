@@ -25,9 +25,16 @@ ERRORS = (
     r"(?:Lua|Script|Cite|Expression) error(?: in [^\n]{1,80}? at line \d++)?:"
     r"""(?:"[^"\n]{0,200}+"|[^.\n]|\.(?=\w)){0,300}+\.?"""
 )
+TEMPLATE = rf"\{{\{{(?=[#{{]?[ -z]{{0,40}}[|{{}}]){IN_BRACES}\}}\}}"  # with a longer name, it is a quotation
 NUMBER = re.compile(r"\[(\d{1,3})\]")
 SCRIPTURE = re.compile(r"(?i)\baayad|\bsuura[dt]|[\u0621-\u064a]")
 GONE = "\0"  # where something stood, so that a space before a stop goes too. Repair leaves no text with one
+
+
+def _without_template(found: re.Match[str]) -> str:
+    from .templates import shown_by  # few texts need the parser, and it is slow to import
+
+    return shown_by(found[0]) or GONE
 
 
 def _without_footnote_numbers(found: re.Match[str]) -> str:
@@ -43,7 +50,7 @@ def _without_footnote_numbers(found: re.Match[str]) -> str:
 
 SWAPS = Swaps(
     Swap("{\\", rf"\{{\\(?:display|text)style{IN_BRACES}\}}", GONE),
-    Swap("{{", rf"\{{\{{(?=[#{{]?[ -z]{{0,40}}[|}}]){IN_BRACES}\}}\}}", GONE),  # longer, it is a quotation
+    Swap("{{", TEMPLATE, _without_template),
     Swap("{{", r"\{\{(?i:infobox|cite)\b[^{}\n]*+"),
     Swap("}}", r"\n([^{}\n]*+)\}\}++", r"\n\1"),
     Swap("[[", rf"\[\[ ?:?(?i:{NAMESPACES}|(?-i:[a-z]{{2,3}})) ?:{IN_BRACKETS}\]\]", " "),
@@ -68,6 +75,7 @@ SWAPS = Swaps(
     Swap(" |\n", r" \|(?=\n)"),
     Swap("**", r"\*(?<![\w*]\*)\*\*?+(?=[^\s*])([^*\n]++)(?<! )\*\*\*?+(?!\*)", INSIDE),
     Swap("*", r"\*(?<!\S\*)(?=[^\W\d])([^*\n]{1,200}+)(?<! )\*(?![\w*#])", INSIDE),
+    Swap("'''", r"''(?<!''')(?=\w)((?:[^'\n]|'(?!')){1,300}+(?<=\w)')''(?![\w'])", INSIDE),  # ''lo''' is lo'
     Swap("'''", r"'''(?:'')?+(?!')((?:[^'\n]|'(?!'')){1,300}+)'''(?:'')?", INSIDE),
     Swap("\n```", r"\n```\w*+(?=\n)"),
     Swap(
