@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from ..builder.block_list import BlockList
 from ..builder.cleaning.edits import without_cuts
 from ..builder.corpus import Corpus
 from ..builder.errors import SomaliWebError
-from ..builder.ingest import documents_of, ingest, ingest_excluded
+from ..builder.ingest import KEPT_PREFIX, documents_of, ingest, ingest_excluded
 from ..builder.masking.fields import public_label
 from ..builder.pipeline import PipelineRun, Stage, run_stages
 from ..builder.recipe import load_recipe
@@ -30,7 +32,8 @@ from . import held_out, sampling
 from .plan import Mixture, Part
 from .replies import model_name
 
-COLUMNS = dict.fromkeys(("text", "source", "id", "url"), "string")
+COLUMNS = dict.fromkeys(("text", "source", "id", "url", "origin"), "string")
+ORIGIN = KEPT_PREFIX + "origin"  # kept, as a part may itself be a mixture
 SYNTHETIC = "synthetic:"  # how the `source` of a generated row starts; the model's name follows
 CREDIT = ("name", "license", "terms", "credit", "citation")
 
@@ -51,7 +54,8 @@ def mix(
             for part, source, described in zip(mixture.part, sources, run.describe_inputs())
         ]
         terms = [credit["license"] for item in inputs if item["released"] for credit in item["credits"]]
-        rows = sampling.with_repeats(mixture.part, corpus, documents_of(run.inputs).column("id"))
+        credited = corpus.with_columns({ORIGIN: _credited_sources(sources, corpus)})
+        rows = sampling.with_repeats(mixture.part, credited, documents_of(run.inputs).column("id"))
         shuffled = {"train": np.random.RandomState(mixture.seed).permutation(len(rows))}
         with drafting(out) as draft:
             contents = {
@@ -88,7 +92,7 @@ def _run(
     workers: Workers,
 ) -> PipelineRun:
     recipe = without_cuts(load_recipe("default", {"normalize.min_words": 1}))
-    inputs = [ingest(source, "part", store, workers) for source in sources]
+    inputs = [ingest(replace(source, keep_columns=("origin",)), "part", store, workers) for source in sources]
     held = [ingest(source, "held_out", store) for source in validation]
     exclude = ingest_excluded(excluded, store)
     code = [code_digest(Path(__file__).parent), code_digest(Path(files.__file__).parent)]
@@ -137,7 +141,7 @@ def _describe_part(part: Part, source: Source, described: dict[str, Any], corpus
     release = _release_manifest(source)
     inherited = [item for item in release.get("inputs", []) if item["name"] in origins]
     # What a mixture file or a Hub card says of a release adds to that release's terms, and cannot replace them.
-    credits = [credit for item in inherited for credit in item.get("credits", [item])]
+    credits = _credits(inherited)
     if not inherited or source.settings.license or source.files.license not in (None, release["license"]):
         credits.insert(0, described)
     return described | {
@@ -149,6 +153,21 @@ def _describe_part(part: Part, source: Source, described: dict[str, Any], corpus
         "models": models,
         "credits": [{key: credit[key] for key in CREDIT} for credit in credits],
     }
+
+
+def _credits(inputs: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [credit for item in inputs for credit in item.get("credits", [item])]
+
+
+def _credited_sources(sources: list[Source], corpus: Corpus) -> pa.Array:
+    """For each row, the name under which the card gives its terms: its source in a release, or else its part."""
+    parts, stated, earlier = (corpus.column(name).to_pylist() for name in ("source", "origin", ORIGIN))
+    credited = {
+        source.name: {credit["name"] for credit in _credits(_release_manifest(source).get("inputs", []))}
+        for source in sources
+    }
+    names = (next((name for name in row if name in credited[part]), part) for part, *row in zip(parts, earlier, stated))
+    return pa.array(names, pa.string())
 
 
 def _public_origin(origin: str) -> str:

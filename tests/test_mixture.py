@@ -141,7 +141,7 @@ def test_a_mixture_is_published_and_keeps_its_terms_as_a_part(server, web, mix):
     run("publish", out / "release", "--repo", "ns/mixture")
     assert list(server.repos) == [("dataset", "ns/mixture")]
     assert datasets.load_dataset("ns/mixture", split="train").to_list() == released(out)
-    assert list(released(out)[0]) == ["text", "source", "id", "url"]
+    assert list(released(out)[0]) == ["text", "source", "id", "url", "origin"]
     assert manifest(mix({"name": "again", "path": "ns/mixture"}, out="second"))["license"] == "cc-by-sa-4.0"
 
 
@@ -259,3 +259,22 @@ def test_a_part_from_the_catalogue_takes_its_own_settings(mix, tmp_path, monkeyp
 def test_a_release_under_the_home_folder_lends_its_tokenizer(web, mix, monkeypatch):
     monkeypatch.setenv("HOME", str(web.parent))
     assert len(released(mix({"name": "web", "path": "~/release", "tokens": 1}))) == 1
+
+
+def test_each_row_names_the_source_whose_terms_it_is_under(web, mix, tmp_path):
+    raw = write_jsonl(tmp_path / "raw.jsonl", [{"text": document(999), "source": "large", "origin": "small"}])
+    first = mix({"name": "web", "path": web}, {"name": "own", "path": raw})
+    second = mix({"name": "again", "path": first / "release"}, out="second")
+    for out in (first, second):
+        assert all(row["origin"] == row["id"].split(":")[-2] for row in released(out))
+        credits = {credit["name"] for item in manifest(out)["inputs"] for credit in item["credits"]}
+        assert {row["origin"] for row in released(out)} == credits == {"small", "middle", "large", "own"}
+
+
+@pytest.mark.parametrize("hidden", ["061 555 <b>0123</b>", "cali<b></b>@example.org", "Tel: **061** 555 0123"])
+def test_debris_hides_no_contact_in_a_raw_part(hidden, mix, tmp_path):
+    texts = [f"{document(1)} Wac {hidden} hadda.", f"{document(2)} Waa <b>run</b>."]
+    rows = released(mix({"name": "raw", "path": write_jsonl(tmp_path / "raw.jsonl", texts)}))
+    masked, untouched = (row["text"] for row in sorted(rows, key=own_id))
+    assert re.search(r"Wac (Tel: )?<(PHONE|EMAIL)> hadda\.$", masked)
+    assert untouched.endswith("Waa <b>run</b>.")

@@ -22,7 +22,8 @@ def test_the_ledger_explains_every_removal(stored):
 
 def test_a_mixture_file_draws_the_same_rows_from_the_release(stored, tmp_path):
     run("mix", stored / "mix.toml", "--out", tmp_path / "out")
-    assert released(tmp_path / "out") == released(stored / "mixture")
+    before = released(stored / "mixture")
+    assert [{name: row[name] for name in before[0]} for row in released(tmp_path / "out")] == before
 
 
 def test_a_recipe_file_rebuilds_its_folder_in_place(stored, tmp_path):

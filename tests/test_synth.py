@@ -131,6 +131,8 @@ def test_after_a_kill_no_finished_prompt_is_asked_again(server, asked, tmp_path)
 
     def kill_at_the_sixth(request):
         if len(asked) == 5:
+            while (tmp_path / "out" / "replies.jsonl").read_text().count("\n") < 5:  # the fifth may still be on its way
+                time.sleep(0.01)
             process.kill()
             process.wait()
             return 500, "gone", None
