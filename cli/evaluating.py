@@ -1,5 +1,6 @@
 """`eval lm`, `eval lid` and `eval fertility`."""
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -139,6 +140,8 @@ def lm(
     from ..eval.lm.compare import compare
     from ..eval.lm.corpora import training_source
 
+    if budget and not math.isfinite(budget * 1e6):
+        raise SomaliWebError(f"--budget {budget} is not a size. Give megabytes, or leave it out.")
     _prepare_plot(plot)
     recipe = changed_recipe("default", changes)
     sources = [training_source(spec, recipe) for spec in corpora]

@@ -5,7 +5,6 @@ import io
 import re
 import zlib
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -15,7 +14,7 @@ from ..builder.progress import track
 from ..release.folder import claim
 from .host import Failure, Host
 from .index import Capture, index_files, somali_captures
-from .shelf import Shelf
+from .shelf import Shelf, open_shelf
 
 CRAWL = re.compile(r"CC-MAIN-\d{4}-\d\d")
 MOST_FAILURES_IN_A_ROW = 3
@@ -82,7 +81,7 @@ def harvest(crawls: Sequence[str], out: Path, base_url: str, limit: int | None, 
     except ImportError:
         raise missing_extra("harvest", "html") from None
     host = Host(base_url)
-    with claim(out, "harvest"), closing((shelf := Shelf(out)).database), host.client:
+    with claim(out, "harvest"), open_shelf(out) as shelf, host.client:
         try:
             return Harvest(host, shelf, list(dict.fromkeys(crawls)), limit).run(tell)
         except Failure as failure:

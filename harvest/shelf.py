@@ -2,7 +2,8 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ..builder.errors import SomaliWebError
@@ -19,18 +20,44 @@ CREATE TABLE IF NOT EXISTS pages (
 );
 CREATE INDEX IF NOT EXISTS by_place ON pages (kept_in, ends_at);
 """
+# What the disk does to a sound database, as against damage to the file.
+DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")
+WAY_OUT = "so this harvest cannot go on. `build` still reads its pages. To fetch more, name another --out."
+
+
+@contextmanager
+def open_shelf(out: Path) -> Iterator["Shelf"]:
+    folder, file = out / HARVESTED, out / "harvest.sqlite"
+    folder.mkdir(exist_ok=True)
+    if not file.exists() and any(folder.glob("*.warc.gz")):
+        raise SomaliWebError(f"{file} is missing, {WAY_OUT}")
+    try:
+        with closing(sqlite3.connect(file)) as database:
+            yield Shelf(folder, database)
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorname", "").startswith(DISK_FAULTS):
+            raise OSError(f"Could not write {file} ({error})") from None
+        raise SomaliWebError(f"{file} is damaged ({' '.join(str(error).split())}), {WAY_OUT}") from None
 
 
 class Shelf:
-    def __init__(self, out: Path) -> None:
-        self.folder = out / HARVESTED
-        self.folder.mkdir(exist_ok=True)
-        database = out / "harvest.sqlite"
-        if not database.exists() and any(self.folder.glob("*.warc.gz")):  # `_reconcile` would later cut them short
-            raise SomaliWebError(f"{database} is missing, so this harvest cannot go on. Name another --out.")
-        self.database = sqlite3.connect(database)
-        self.database.executescript(SCHEMA)
+    def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
+        self.folder, self.database = folder, database
+        self._require_sound()
         self._reconcile()
+
+    def _require_sound(self) -> None:
+        """Pages are cut to the lengths that the database gives, so a damaged one would destroy them."""
+        try:
+            self.database.executescript(SCHEMA)
+            ((verdict,),) = self._ask("PRAGMA integrity_check(1)")
+        except UnicodeError:  # SQLite's message quotes the damage
+            verdict = "its tables cannot be read"
+        if verdict != "ok":
+            raise sqlite3.DatabaseError(verdict)
+        for file in self.folder.glob("CC-MAIN-????-??-?????.warc.gz"):
+            if file.stat().st_size and not self._end_of(file.name):
+                raise sqlite3.DatabaseError(f"it does not list {file.name}")
 
     def _reconcile(self) -> None:
         """After a kill or a power cut, a file may be ahead of the database, or behind it."""

@@ -1,7 +1,9 @@
 """Another model's tokenizer with entries learned from a release, and that model with rows for them."""
 
 import math
+import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,16 +12,18 @@ import pyarrow.parquet as pq
 from ..builder.errors import SomaliWebError, missing_extra
 from ..builder.kernels.texts import as_texts
 from ..builder.progress import track
+from ..builder.sources.network import reason
 from ..builder.store import file_digest
 from ..tokenizer.base_model import Base
 from ..tokenizer.continuing import continued
 from ..tokenizer.words import split_words
-from .folder import claim, drafting
+from .folder import DRAFT, claim, drafting
 from .manifest import Manifest, read_manifest, release_in
-from .ownership import checksums, mark_as_written, marks_in
+from .ownership import MARKS, checksums, mark_as_written, marks_in
 
 SAMPLE_BYTES = 100e6
 MOST_TOKENS_JOINED = 16
+ENTRY_BYTES = 60  # in tokenizer.json, with its merge
 
 
 def extend(spec: str, corpus: Path, entries: int, out: Path, with_model: bool) -> range:
@@ -36,6 +40,8 @@ def extend(spec: str, corpus: Path, entries: int, out: Path, with_model: bool) -
     with claim(out, "tokenizer extend"):
         _earlier_files(out)
         model = embeddings.load_model(base) if with_model else None
+        needed = len(base.tokenizer.to_str(pretty=True).encode()) + entries * ENTRY_BYTES
+        _require_room(out, needed + (embeddings.bytes_with(model, entries) if model is not None else 0))
         bpe = continued(base.tokenizer, _train_words(release, manifest), entries, MOST_TOKENS_JOINED)
         new = {number: token for token, number in bpe.vocab.items() if base.tokenizer.token_to_id(token) is None}
         if len(new) < entries:
@@ -44,15 +50,34 @@ def extend(spec: str, corpus: Path, entries: int, out: Path, with_model: bool) -
                 "Lower --add, or use a larger corpus."
             )
         with drafting(out) as draft:
-            base.save_tokenizer(bpe, draft)
             if model is not None:
                 split = base.tokenizer.model.tokenize
                 embeddings.add_rows(model, {number: [old.id for old in split(token)] for number, token in new.items()})
-                model.save_pretrained(draft)
+            with _writing(out):
+                base.save_tokenizer(bpe, draft)
+                if model is not None:
+                    model.save_pretrained(draft)
             mark_as_written(draft)
             for name in _earlier_files(out):  # an earlier model must not stay beside another tokenizer
                 (out / name).unlink()
+            (draft / MARKS).replace(out / MARKS)  # first, so that a rerun knows whichever files follow it
     return range(min(new), max(new) + 1)
+
+
+def _require_room(out: Path, needed: int) -> None:
+    shutil.rmtree(out / DRAFT, ignore_errors=True)  # a killed run's
+    if (free := shutil.disk_usage(out).free) < needed:
+        raise SomaliWebError(
+            f"{out} needs {needed / 1e6:,.2f} MB, and its disk has {free / 1e6:,.2f}. Make room, or name another --out."
+        )
+
+
+@contextmanager
+def _writing(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # for a full disk, tokenizers raises the bare class, and safetensors its own
+        raise SomaliWebError(f"Could not write to {out} ({reason(error)}).") from None
 
 
 def _train_words(release: Path, manifest: Manifest) -> Iterator[list[str]]:

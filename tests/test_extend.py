@@ -1,14 +1,17 @@
 """`tokenizer extend`, and the training example that starts from its model."""
 
+import itertools
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tarfile
 from pathlib import Path
 
 import pytest
+from full_disk import error_with_room
 from helpers import ROOT, build, contents, document, rows_in, run, write_jsonl
 from tokenizers import AddedToken, Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
@@ -141,6 +144,35 @@ def test_no_other_file_is_overwritten(release, tmp_path):
         with pytest.raises(SomaliWebError, match=f"{name} was added or changed"):
             extend(base, release, out)
         assert (out / name).read_text() == "mine"
+
+
+def test_a_disk_without_room_is_refused_before_the_work(release, tmp_path, monkeypatch):
+    base, usage = make_base(tmp_path / "base"), shutil.disk_usage(tmp_path)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=100_000))
+    with pytest.raises(SomaliWebError, match="Make room"):
+        extend(base, release, tmp_path / "out", 8000)  # more than the work would find
+
+
+def test_a_disk_that_fills_up_is_one_line_and_spares_the_earlier_files(release, tmp_path):
+    base, out = make_base(tmp_path / "base"), tmp_path / "out"
+    before = contents(extend(base, release, out, 10))
+    error = error_with_room(3000, "tokenizer", "extend", base, "--corpus", release, "--add", 20, "--out", out)
+    assert re.fullmatch("Error: Could not write to .*\n", error) and contents(out) == before
+
+
+@pytest.mark.parametrize("is_first_run", [True, False])
+def test_a_run_that_stops_at_any_rename_is_finished_by_the_next(is_first_run, release, tmp_path, monkeypatch):
+    base, replace = make_base(tmp_path / "base"), Path.replace
+    whole = contents(extend(base, release, tmp_path / "whole", 20))
+    for renames in range(len(contents(base)) + 1):
+        out, count = tmp_path / str(renames), itertools.count(-renames)
+        if not is_first_run:
+            extend(base, release, out, 10)
+        with monkeypatch.context() as patch, pytest.raises(SystemExit):
+            patch.setattr(Path, "replace", lambda *paths, count=count: replace(*paths) if next(count) else sys.exit())
+            patch.setattr(shutil, "rmtree", lambda *_, **__: None)  # a killed process clears nothing away
+            extend(base, release, out, 20)
+        assert contents(extend(base, release, out, 20)) == whole
 
 
 @pytest.fixture(scope="module")

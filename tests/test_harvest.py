@@ -16,7 +16,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from helpers import COMMAND, build, released, removed, run
+from full_disk import error_with_room
+from helpers import COMMAND, build, contents, released, removed, run
 from pages import capture, page
 
 from somaliweb.builder.errors import SomaliWebError
@@ -177,3 +178,31 @@ def test_pages_without_their_database_are_left_alone(mirror, tmp_path, hurried):
     with pytest.raises(SomaliWebError, match="sqlite is missing"):
         harvest(mirror, tmp_path, "--limit", 1)
     assert before and all(file.read_bytes() == content for file, content in before.items())
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: b"not a database" * 99,
+        lambda data: data[:-5000],
+        lambda data: data[:-4096] + bytes(4096),
+        lambda data: data.replace(b"CREATE TABLE pages", b"CREATE T\xffBLE pages"),
+        lambda data: data.replace(b"-00000.warc.gz", b"-00001.warc.gz", 1),
+    ],
+)
+def test_a_damaged_database_is_named_before_any_request(mirror, tmp_path, hurried, damage):
+    harvest(mirror, tmp_path, "--limit", 5)
+    before, database = contents(tmp_path / "pages"), tmp_path / "harvest.sqlite"
+    database.write_bytes(damage(database.read_bytes()))
+    mirror.requests.clear()
+    with pytest.raises(SomaliWebError, match=r"sqlite is damaged .*another --out.$"):
+        harvest(mirror, tmp_path)
+    assert not mirror.requests and contents(tmp_path / "pages") == before
+
+
+@pytest.mark.parametrize("room", [1000, 25_000])
+def test_a_full_disk_is_one_line_and_a_rerun_finishes(mirror, tmp_path, hurried, room):
+    error = error_with_room(room, "harvest", *CRAWLS, "--out", tmp_path, "--base-url", mirror.url)
+    assert re.fullmatch(r"Error: Could not write .*sqlite .* run again: finished work is kept.\n", error)
+    assert "24 pages in the folder" in harvest(mirror, tmp_path)

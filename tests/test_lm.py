@@ -62,3 +62,9 @@ def test_a_release_gives_its_train_split_and_a_budget_must_be_met(demo, tmp_path
     assert "best" in run("eval", "lm", demo / "release", "--text", tmp_path / "exam.txt", "--seeds", 1)
     with pytest.raises(SomaliWebError, match="must give 5 MB"):
         results(demo, "--text", tmp_path / "exam.txt", "--budget", 5)
+
+
+@pytest.mark.parametrize("budget", ["inf", "1e308"])
+def test_a_budget_that_is_no_size_is_refused_before_anything_is_read(budget, tmp_path):
+    with pytest.raises(SomaliWebError, match="is not a size"):
+        results(tmp_path / "absent.txt", "--text", tmp_path / "absent.txt", "--budget", budget)

@@ -1,5 +1,6 @@
 """What is learned from a quality seed is kept for later builds, and never changes a result."""
 
+import numpy as np
 import pytest
 from helpers import ARTICLES, SEED, SMALL, build, manifest, write_jsonl
 
@@ -55,6 +56,18 @@ def test_a_damaged_file_is_made_again(learn, damage):
     file.write_bytes(damage(file.read_bytes()))
     assert learn() == (model, True)
     assert learn() == (model, False)
+
+
+def test_no_flipped_bit_changes_what_is_remembered(monkeypatch):
+    monkeypatch.setattr(user_cache, "LEAST_BYTES", 1)
+    arrays = {"counts": np.arange(3000), "scales": np.ones(3)}
+    user_cache.remembered("kind", "key", lambda: arrays)
+    (file,) = (cache_folder() / "kind").iterdir()
+    sound = file.read_bytes()
+    for at in (*range(200), *range(len(sound) - 400, len(sound))):  # the headers, and the list of arrays
+        file.write_bytes(sound[:at] + bytes([sound[at] ^ 1]) + sound[at + 1 :])
+        np.testing.assert_equal(user_cache.remembered("kind", "key", lambda: arrays), arrays)
+        assert file.read_bytes() == sound
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(learn, tmp_path, monkeypatch):

@@ -1,9 +1,11 @@
 import pytest
-from helpers import ARTICLES, build, document, manifest, released, write_jsonl
+from helpers import ARTICLES, build, document, manifest, released, run, write_jsonl
 from hypothesis import given
 from hypothesis import strategies as st
+from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import AutoTokenizer
 
+from somaliweb.builder.errors import SomaliWebError
 from somaliweb.builder.kernels import plain
 from somaliweb.builder.kernels.texts import as_texts
 from somaliweb.release.kept_tokenizer import KeptTokenizer
@@ -92,3 +94,29 @@ def test_counting_by_word_is_exact(splitting, tmp_path):
 
     holds()
     assert KeptTokenizer(str(out)).stays_within_words
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        models.Unigram([(chr(code), -1.0) for code in range(128)]),
+        models.WordPiece({"a": 0}, unk_token="[UNK]"),
+        models.WordLevel({"a": 0}),
+        models.BPE({"a": 0}, [], unk_token="<unk>"),
+    ],
+)
+def test_a_tokenizer_that_fails_on_unknown_text_is_refused_before_the_work(model, tmp_path):
+    Tokenizer(model).save(str(file := tmp_path / "tokenizer.json"))
+    source = write_jsonl(tmp_path / "a.jsonl", ARTICLES)
+    with pytest.raises(SomaliWebError, match="cannot encode every text"):
+        build(tmp_path / "out", source, "--tokenizer", file)
+    assert not (tmp_path / "out" / "work").exists()
+    with pytest.raises(SomaliWebError, match="cannot encode every text"):
+        run("eval", "fertility", file, "--text", source)
+
+
+def test_a_unigram_of_all_bytes_needs_no_unknown_token(tmp_path):
+    tokenizer = Tokenizer(models.Unigram([(byte, -1.0) for byte in pre_tokenizers.ByteLevel.alphabet()]))
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    tokenizer.save(str(tmp_path / "tokenizer.json"))
+    assert len(KeptTokenizer(str(tmp_path)).tokenizer.encode("waa ع")) == 6

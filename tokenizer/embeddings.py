@@ -32,5 +32,10 @@ def add_rows(model: Any, old_pieces: Mapping[int, Sequence[int]]) -> None:
                 table[number] = table[list(pieces)].double().mean(0)
 
 
+def bytes_with(model: Any, entries: int) -> int:
+    """About the size of its files, once it has so many more rows."""
+    return model.get_memory_footprint(return_buffers=False) + entries * model.get_input_embeddings().weight[0].nbytes
+
+
 def _rows(model: Any) -> int:
     return len(model.get_input_embeddings().weight)

@@ -11,6 +11,8 @@ from ..builder.sources.download import hub_model_file
 from ..builder.sources.remote import is_hub_id
 
 DEFINITION, CONFIG = "tokenizer.json", "tokenizer_config.json"
+# Every byte that UTF-8 has, characters that no vocabulary lists, and a word too long for WordPiece.
+STRANGE_TEXT = " ".join([*map(chr, (*range(0x801), *range(0x1000, 0x110000, 0x1000))), "a" * 1000])
 
 
 def save(tokenizer: Tokenizer, folder: Path) -> None:
@@ -55,4 +57,8 @@ def load(path: Path) -> Tokenizer:
     tokenizer.encode_special_tokens = True
     tokenizer.no_truncation()
     tokenizer.no_padding()
+    try:
+        tokenizer.encode(STRANGE_TEXT, add_special_tokens=False)
+    except Exception as error:
+        raise SomaliWebError(f"{path} cannot encode every text ({error}). Give it an unknown token.") from None
     return tokenizer
