@@ -64,7 +64,8 @@ def _print_edits(story: "Story") -> None:
         say("All changes:")
     changes = list(hunks(story.raw, story.fates[0].row["text"], context=4)) if story.raw else []
     for pieces in changes[:SHOWN_CHANGES]:
-        marked = (old if old == new else (old and f"[-{old}-]") + (new and f"{{+{new}+}}") for old, new in pieces)
+        sides = ([" ".join(side.split()) for side in (piece.old, piece.new)] for piece in pieces)
+        marked = (old if old == new else (old and f"[-{old}-]") + (new and f"{{+{new}+}}") for old, new in sides)
         say("  " + " ".join(filter(None, marked)))
     if len(changes) > SHOWN_CHANGES:
         say(f"  and {len(changes) - SHOWN_CHANGES:,} more changes")

@@ -12,18 +12,17 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ..builder.cleaning.edits import first_edits
-from ..builder.corpus import Corpus
 from ..builder.kernels.texts import as_texts
 from ..builder.masking.contacts import KINDS
 from ..builder.pipeline import StageResult
 from ..builder.recipe import Recipe
 from .masked import masked
-from .passages import EXCERPT, excerpt
+from .passages import excerpt_around
+from .removal_samples import LONGEST, edited_corpus, texts_by_id
 from .sampling import among, coded, from_each_source, read_rows
 from .word_diff import hunks
 
 SAMPLES = 2
-LONGEST = 200_000  # characters of a sample that are edited again
 MARGIN = 2000  # around a change, for masking to read
 PLACEHOLDERS = {kind.edit: kind.placeholder for kind in KINDS}
 Row = dict[str, Any]
@@ -43,8 +42,7 @@ def _sample(row: Row, before: str, after: str) -> Row:
     shown = 4 * MARGIN  # not the end of what was masked, which may stop inside a contact
     if row["edit"] not in PLACEHOLDERS and (pieces := next(hunks(before[:shown], after[:shown], context=8), None)):
         return sample | {"pieces": pieces[:7]}
-    contact = after.find(PLACEHOLDERS.get(row["edit"], "<"))
-    return sample | {"text": excerpt(after, after.rfind(" ", 0, max(contact - EXCERPT // 3, 0)) + 1)}
+    return sample | {"text": excerpt_around(after, max(after.find(PLACEHOLDERS.get(row["edit"], "<")), 0))}
 
 
 def _draw(ledger: Path, recipe: Recipe, hidden: pa.Array) -> list[Row]:
@@ -72,10 +70,8 @@ def _edit_again(rows: Sequence[Row], normalize: StageResult, recipe: Recipe) -> 
             if row["edit"] in edit.changes and ("pair" not in row or before[number] != texts[number]):  # names recur
                 row["pair"] = before[number].as_py(), texts[number].as_py()
     if late := {number: row for number, row in enumerate(rows) if "pair" not in row}:
-        edited = Corpus.open(sorted(normalize.folder.glob("*.arrow")))
-        ids = edited.column("id")
-        for number, row in late.items():
-            final = edited.take(np.array([pc.index(ids, row["id"]).as_py()]), ["text"])["text"][0].as_py()
+        finals = texts_by_id(edited_corpus(normalize), [row["id"] for row in late.values()])
+        for (number, row), final in zip(late.items(), finals):
             row["pair"] = texts[number].as_py(), final[:LONGEST]
 
 
@@ -83,7 +79,7 @@ def _near_change(row: Row) -> list[str]:
     """Both texts around their first difference. It is masked with its margins, and shown without them."""
     before, after = row["pair"]
     if placeholder := PLACEHOLDERS.get(row["edit"]):
-        at = after.find(placeholder)
+        at = max(after.find(placeholder), 0)
         return ["", after[max(at - MARGIN, 0) : at + MARGIN]]
     words = [list(re.finditer(r"\S+", text)) for text in (before, after)]
     same = next((n for n, (old, new) in enumerate(zip_longest(*words)) if not (old and new and old[0] == new[0])), 0)

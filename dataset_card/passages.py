@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
-from difflib import SequenceMatcher
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -14,7 +16,9 @@ from ..builder.signals.signals import SIGNALS
 from ..builder.word_list import tally
 
 EXCERPT = 300
-READ = 40 * EXCERPT  # of a text, the most that is masked and looked through
+SHOWN_WORDS = 40  # about as many as an excerpt has
+CLOSE_AGREEMENT = 0.9  # of their phrases
+WORD = re.compile(r"<?(\w+)")  # a placeholder starts at its bracket
 PASSAGE = re.compile(rf"(?s)\S.{{0,{EXCERPT}}}(?=\s|$)|\S{{{EXCERPT}}}")
 
 
@@ -23,27 +27,72 @@ def excerpt(text: str, start: int = 0) -> str:
     return "… " * bool(start) + passage.strip() + " …" * bool(found and text[found.end() :].strip())
 
 
+def excerpt_around(text: str, at: int) -> str:
+    """It holds that place, even deep inside a long link."""
+    start, end = max(at - EXCERPT // 3, 0), at + 2 * EXCERPT // 3
+    if start and (space := re.search(r"\s", text[start:at])):
+        start += space.end()
+    if end < len(text):
+        end = max(text.rfind(" ", at + 1, end), 0) or end
+    return "… " * bool(start) + text[start:end].strip() + " …" * bool(text[end:].strip())
+
+
+def ending(line: str) -> str:
+    return line if len(line) <= EXCERPT // 2 else "… " + line[-EXCERPT // 2 :].split(" ", 1)[-1]
+
+
 def telling_excerpt(text: str, reason: str, column: str | None) -> str:
     """`column` is what the rule measured."""
-    # Not the very end of what was read, which may stop inside a contact.
-    passages = [found for found in PASSAGE.finditer(text[: READ - 4 * EXCERPT]) if len(found[0]) > EXCERPT / 3]
-    if len(passages) < 2:
-        return excerpt(text)
-    faults = _faults([found[0] for found in passages], "lang_conf" if reason == "not_somali" else column)
-    start = passages[int(np.argmax(np.nan_to_num(faults)))].start()
-    return excerpt(text, start if text[:start].strip() else 0)
+    return _worst_passage(text, partial(_faults, column="lang_conf" if reason == "not_somali" else column))
+
+
+def lost_excerpt(text: str, left: str) -> str:
+    """The passage of which cleaning left the least."""
+    kept = set(_words(left))
+    return _worst_passage(text, lambda passages: np.array([len(set(_words(one)) - kept) for one in passages]))
+
+
+def shared_places(copy: str, kept: str) -> tuple[int, int]:
+    """Where the two first agree closely, or else best. A copy may lie deep inside the text that stayed."""
+    ours, theirs = _phrases(copy), _phrases(kept)
+    places = dict(zip(reversed(theirs), reversed(range(len(theirs)))))
+    most, best = 0, (0, 0)
+    for here, phrase in enumerate(ours):
+        if (there := places.get(phrase)) is not None:
+            shared = len({*ours[here : here + SHOWN_WORDS]} & {*theirs[there : there + SHOWN_WORDS]})
+            if shared > most:
+                most, best = shared, (here, there)
+            if most >= CLOSE_AGREEMENT * SHOWN_WORDS:
+                break
+    if max(best) < SHOWN_WORDS // 8:
+        return 0, 0
+    return _start_of_word(copy, best[0]), _start_of_word(kept, best[1])
 
 
 def shared_excerpts(copy: str, kept: str) -> tuple[str, str]:
-    """From where the two begin to agree, as a copy may lie deep inside the text that stayed."""
-    words = [list(re.finditer(r"\w+", text[: READ - 4 * EXCERPT])) for text in (copy, kept)]
-    matcher = SequenceMatcher(None, [word[0].lower() for word in words[0]], [word[0].lower() for word in words[1]])
-    at_copy, at_kept, size = matcher.find_longest_match(0, min(len(words[0]), 60))
-    lead = min(at_copy, at_kept)
-    if not size or abs(at_copy - at_kept) < 5:
-        return excerpt(copy), excerpt(kept)
-    starts = [side[at - lead].start() if at > lead else 0 for side, at in zip(words, (at_copy, at_kept))]
-    return excerpt(copy, starts[0]), excerpt(kept, starts[1])
+    at_copy, at_kept = shared_places(copy, kept)
+    return excerpt(copy, at_copy), excerpt(kept, at_kept)
+
+
+def _words(text: str) -> list[str]:
+    return list(map(str.lower, WORD.findall(text)))
+
+
+def _phrases(text: str) -> list[tuple[str, str, str]]:
+    words = _words(text)
+    return list(zip(words, words[1:], words[2:]))
+
+
+def _start_of_word(text: str, number: int) -> int:
+    return next(islice(WORD.finditer(text), number, None)).start() if number else 0
+
+
+def _worst_passage(text: str, faults: Callable[[list[str]], np.ndarray]) -> str:
+    passages = [found for found in PASSAGE.finditer(text) if len(found[0]) > EXCERPT / 3]
+    if len(passages) < 2:
+        return excerpt(text)
+    start = passages[int(np.argmax(np.nan_to_num(faults([found[0] for found in passages]))))].start()
+    return excerpt(text, start if text[:start].strip() else 0)
 
 
 def _faults(passages: list[str], column: str | None) -> np.ndarray:

@@ -2,12 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
 from .masked import label
+from .word_diff import Piece, spelled
+
+DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
 def markdown(text: object) -> str:
@@ -21,6 +25,16 @@ def direction(line: str) -> str:
     return "rtl" if kinds.count("AL") + kinds.count("R") > kinds.count("L") else "ltr"
 
 
+def lines_of(pieces: Sequence[Piece], side: str) -> list[list[tuple[str, bool]]]:
+    """The `old` or `new` side of a diff: for each line, its stretches, and whether each is unchanged."""
+    lines: list[list[tuple[str, bool]]] = [[]]
+    for piece in pieces:
+        for stretch in getattr(piece, side).splitlines(keepends=True):
+            lines[-1].append((stretch.strip(), piece.is_same))
+            lines += [[]] if stretch.endswith("\n") else []
+    return list(filter(None, lines))
+
+
 _environment = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
     autoescape=jinja2.select_autoescape(["html.jinja"]),
@@ -30,7 +44,10 @@ _environment = jinja2.Environment(
     keep_trailing_newline=True,
 )
 _environment.filters.update(md=markdown, label=label, direction=direction, n="{:,}".format, percent="{:.1%}".format)
+_environment.globals.update(lines_of=lines_of)
 
 
 def render(template: str, **values: Any) -> str:
-    return _environment.get_template(f"{template}.jinja").render(values)
+    """Characters that would turn a line around are spelled out."""
+    page = _environment.get_template(f"{template}.jinja").render(values)
+    return DIRECTION_CONTROLS.sub(lambda control: spelled(control[0]), page) if template.endswith(".html") else page

@@ -1,6 +1,5 @@
 """`report.html`: one self-contained page of evidence for what a build kept, edited and removed."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,17 +9,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from ..builder.corpus import Corpus, value_counts
+from ..builder.corpus import Corpus
 from ..builder.ingest import documents_of
 from ..builder.ledger import rules_of
 from ..builder.pipeline import PipelineRun
 from ..builder.recipe import Recipe
-from ..builder.sites import sites
 from .edit_samples import edit_samples
 from .funnel import edit_counts, funnel
 from .histograms import histograms
-from .masked import masked
-from .passages import READ, excerpt, shared_excerpts, telling_excerpt
+from .page_counts import pages_by_site
+from .passages import excerpt
+from .removal_samples import EDGE, choose_excerpts, masked_near
 from .rendering import render
 from .sampling import BLOCKED, among, blocked_ids, coded, from_each_source, read_rows
 
@@ -41,7 +40,10 @@ def render_report(run: PipelineRun, recipe: Recipe, out: Path) -> str:
     columns = {reason: limit["column"] for stage in summaries for reason, limit in stage["limits"].items()}
     rules = [rule for ledger in ledgers for rule in _rules(ledger, hidden, VALUES | columns)]
     kept, clusters = _random_documents(run.corpus), _largest_clusters(run.corpus)
-    _choose_excerpts([*kept, *clusters, *spans[:SPANS]], rules, run.corpus)
+    for row in (*kept, *clusters, *spans[:SPANS]):
+        row["text"] = excerpt(masked_near(row["text"], reach=2 * EDGE))
+    for rule in rules:
+        choose_excerpts(rule, run, recipe, edited)
     return render(
         "report.html",
         recipe=recipe,
@@ -76,19 +78,11 @@ def _largest_clusters(corpus: Corpus) -> list[Row]:
 
 
 def _largest_sites(run: PipelineRun, hidden: pa.Array) -> list[tuple[str, int, int]]:
-    """Each with its pages read and kept. Blocked pages are not counted, so a blocked site is not named."""
+    """Blocked pages are not counted, so a blocked site is not named."""
     read = documents_of(run.inputs)
-    pages, kept = (
-        _by_site(read.column("url").filter(~among(read.column("id"), hidden))),
-        _by_site(run.corpus.column("url")),
-    )
+    pages = pages_by_site(read.column("url").filter(~among(read.column("id"), hidden)))
+    kept = pages_by_site(run.corpus.column("url"))
     return [(site, count, kept[site]) for site, count in pages.most_common(SITES)]
-
-
-def _by_site(urls: pa.Array) -> Counter[str]:
-    counts = value_counts(sites(urls.drop_null()))
-    del counts[""]
-    return counts
 
 
 def _rules(ledger: Path, hidden: pa.Array, values: dict[str, str]) -> Iterator[Row]:
@@ -105,22 +99,3 @@ def _rules(ledger: Path, hidden: pa.Array, values: dict[str, str]) -> Iterator[R
                 "measure": values.get(reason, "found"),
                 "samples": read_rows(ledger, from_each_source(np.flatnonzero(has_reason & may_show), sources, SAMPLES)),
             }
-
-
-def _choose_excerpts(plain: list[Row], rules: list[Row], corpus: Corpus) -> None:
-    """Replace each row's text with a masked excerpt, and set each duplicate beside the copy that stayed."""
-    samples = [row for rule in rules for row in rule["samples"]]
-    ids = corpus.column("id")
-    copies = [row for row in samples if row["kept_id"]]
-    survivors = _documents(corpus, [pc.index(ids, row["kept_id"]).as_py() for row in copies])
-    rows = [*plain, *samples, *survivors]
-    for row, text in zip(rows, masked([(row["text"] or "")[:READ] for row in rows])):
-        row["text"] = text
-    for row in plain:
-        row["text"] = excerpt(row["text"])
-    for row, survivor in zip(copies, survivors):
-        row["text"], row["kept_text"] = shared_excerpts(row["text"], survivor["text"])
-    for rule in rules:
-        for row in rule["samples"]:
-            if not row["kept_id"]:
-                row["text"] = telling_excerpt(row["text"], rule["reason"], rule["measure"])

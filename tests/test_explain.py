@@ -5,9 +5,12 @@ import sys
 import pyarrow as pa
 import pytest
 from helpers import ROOT, build, document, removed, run, write_jsonl
+from hypothesis import given
+from hypothesis import strategies as st
 
 from somaliweb.builder.errors import SomaliWebError
 from somaliweb.builder.ledger import write_ledger
+from somaliweb.dataset_card.word_diff import hunks
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +48,22 @@ def test_edits_show_as_a_compact_diff(out):
         f"  [-<b>Warar</b> qof@example.com-]{{+Warar <EMAIL>+}} {' '.join(words[:4])}",
         f"  {' '.join(words[-4:])} [-<i>Haa</i>-]{{+Haa+}} ayuu yiri.",
     ]
+
+
+def test_every_edit_of_a_book_is_found(tmp_path):
+    chapters = [document(number, 50) for number in range(105)]  # 60,000 words
+    out = build(tmp_path / "out", write_jsonl(tmp_path / "s.jsonl", [" <b>Haa</b> ".join(chapters)]))
+    printed = run("explain", out, "s:0")
+    assert printed.count("[-<b>Haa</b>-]{+Haa+}") == 30 and "and 74 more changes" in printed
+
+
+@given(*[st.lists(st.sampled_from(["a ", "b ", "c\n", "a b a b a b a b "]), max_size=7).map("".join)] * 2)
+def test_a_diff_holds_both_texts(old, new):
+    pieces = [piece for hunk in hunks(old, new, context=999) for piece in hunk]
+    assert bool(pieces) == (old.split() != new.split())
+    if pieces:
+        assert "".join(piece.old for piece in pieces) == old and "".join(piece.new for piece in pieces) == new
+    assert all(piece.is_same == (piece.old.split() == piece.new.split()) for piece in pieces)
 
 
 def test_a_duplicate_names_the_released_copy_or_none(out):

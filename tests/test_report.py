@@ -1,17 +1,22 @@
 import html
-import os
+import itertools
 import re
-import shutil
 
 import numpy as np
 import pyarrow as pa
 import pytest
+from browsers import in_chromium, in_firefox
 from helpers import ARTICLES, SAMPLE, build, document, write_jsonl
+from hypothesis import given
+from hypothesis import strategies as st
 
 from somaliweb.builder.ledger import SCHEMA, write_ledger
+from somaliweb.builder.sites import page_of
 from somaliweb.dataset_card.histograms import histogram
 from somaliweb.dataset_card.masked import label, masked
+from somaliweb.dataset_card.page_counts import pages_by_site
 from somaliweb.dataset_card.passages import shared_excerpts, telling_excerpt
+from somaliweb.dataset_card.removal_samples import EDGE, masked_near
 from somaliweb.dataset_card.sampling import blocked_ids, from_each_source, read_rows
 
 TRAP = "<script>alert(1)</script> {{ x }} qof@example.com"
@@ -147,34 +152,96 @@ def test_a_histogram_counts_every_value_and_places_its_cut(name, values, cut, ti
     assert plot.cut.place == pytest.approx(place)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("width", "scheme"), [(390, "light"), (1200, "dark")])
-def test_the_report_in_a_browser(out, width, scheme):
-    from playwright.sync_api import sync_playwright
+@given(st.lists(st.lists(st.sampled_from([*"/?#&=aé ", "%61", "utm_x=1", "\xa0"]), max_size=4).map("".join)))
+def test_a_page_counts_once_in_any_spelling(paths):
+    urls = [f"{site}/{path}" for path in paths for site in ("https://www.a.so", "http://A.so", "a.so:80")]
+    assert pages_by_site(pa.array([*urls, None, "no site"], pa.string()))["a.so"] == len(set(map(page_of, urls)))
 
-    if not (chromium := next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)):
-        pytest.skip("no Chromium on PATH")
-    flags = "gpu quic background-networking component-update sync"
-    flags = ["--no-first-run", *(f"--disable-{name}" for name in flags.split())]
-    direct = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=flags, env=direct)
-        tab = browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
-        tab.goto((out / "report.html").as_uri())
-        assert tab.evaluate("document.documentElement.scrollWidth") <= width
-        assert min(tab.eval_on_selector_all(".text", "texts => texts.map(text => text.offsetWidth)")) > 300
-        shade = tab.evaluate("getComputedStyle(document.body).backgroundColor")
-        assert (int(re.findall(r"\d+", shade)[0]) < 128) == (scheme == "dark")
-        places = tab.locator(".text p", has_text="BBC").first.evaluate(
-            """line => ["BBC", "قال", "الرئيس"].map(word => {
-                const range = new Range(), at = line.textContent.indexOf(word);
-                range.setStart(line.firstChild, at);
-                range.setEnd(line.firstChild, at + word.length);
-                return range.getBoundingClientRect().x;
-            })"""
-        )
-        assert places == sorted(places, reverse=True)
-        shown = tab.inner_text("body")
-        assert "<div class='x'>" in shown and "<script>" in shown and "b:<i>" in shown
-        assert tab.locator("script, i, .x").count() == 0
-        assert "<EMAIL>" in shown and not re.search("dumo|0142|qof@", shown)
+
+def test_no_piece_of_a_contact_shows_at_the_edge_of_what_was_masked():
+    text = f"{document(0, 40)} +252 61 555 0142 {document(1, 40)}"
+    contact = text.index("+252")
+    for at, edge in itertools.product(range(contact, contact + 16, 3), (-2 * EDGE, 2 * EDGE)):
+        assert not re.search(r"\d", masked_near(text, at + edge, 2 * EDGE))
+
+
+SHORT = document(20, 4)  # too few words, and more characters than an excerpt
+LINK = "https://war.example/" + "qaybta/" * 70
+TEASERS = [" ".join(article.split()[:45]).rstrip(".,") + " [...]" for article in ARTICLES[:4]]
+SOMALI_LINE, ARABIC_LINE = "Wasiirka ayaa sidan yiri", "قال الرئيس إن الحكومة ستواصل العمل من أجل السلام"
+SOURCES = ["wikipedia-so", "a-scrape-with-a-very-long-name-of-its-own", "masakhanews", "covid", "hplt"]
+
+
+@pytest.fixture(scope="module")
+def awkward(tmp_path_factory):
+    """A report with all that is hard to show."""
+    folder = tmp_path_factory.mktemp("awkward")
+    texts = [
+        f"{document(10, 400)} {document(11, 12)}",
+        f"Hordhac kale oo gaar ah. {document(11, 12)}",  # it lies 30,000 characters into the first
+        f"{document(12, 5)} {document(13, 70)}",
+        f"{document(14, 6)} {document(13, 70)}",  # they open differently
+        SHORT,
+        f"<p>Bilow gaaban.</p><script>{'var qarsoon = 1; ' * 99}</script>",
+        "\n".join(["Bogga hore | Wararka | Ciyaaraha | " * 12, *TEASERS]),
+        f"{document(15)} Eeg {LINK}?token=sir12345 hadda.",
+        f"{document(16)}\n{SOMALI_LINE} **maanta**\n{ARABIC_LINE}\n{document(17)}",
+        "Kow \u202elaba saddex afar",
+        ARABIC,
+        TRAP,
+        f"<div class='x'>{HIDDEN}</div> {document(18)}",
+    ]
+    spellings = ["https://www.mar.example/{}", "http://mar.example/{}/", "https://mar.example/{}?utm_source=x"]
+    crawls = [[{"text": document(30 + n), "url": url.format(n)} for n in range(4)] for url in spellings]
+    rows = [texts, [{"id": "<i>", "text": "x"}, *[document(19)] * 3622], *crawls]
+    sources = [write_jsonl(folder / f"{name}.jsonl", own) for name, own in zip(SOURCES, rows)]
+    return build(folder / "out", *sources) / "report.html"
+
+
+def require_causes(samples):
+    """`samples` has the texts of each sample, under its rule's or edit's name."""
+    assert len(samples["near_dedup: near_duplicate"]) == 2
+    for copy, kept in samples["near_dedup: near_duplicate"]:
+        assert copy.lstrip("… ")[:250] == kept.lstrip("… ")[:250]
+    assert len(SHORT) > 300 and [SHORT] in samples["normalize: too_short"]
+    assert any("qarsoon" in texts[0] and texts[1:] == ["Bilow gaaban."] for texts in samples["normalize: too_short"])
+    ((teasers,),) = samples["normalize: index_page"]
+    assert teasers.count("[...]") >= 3 and "Ciyaaraha" not in teasers
+    assert "token=<REDACTED>" in samples["secrets_masked"][0][0]
+
+
+def test_each_sample_shows_its_cause(awkward):
+    def texts(sample):
+        return [words_of("</style>" + text) for text in re.findall('<div class="text">(.*?)</div>', sample)]
+
+    report = awkward.read_text("utf-8")
+    parts = re.findall("(?s)<summary><b>(.*?)</b>(.*?)</details>", report)
+    require_causes({name: list(map(texts, part.split('class="sample')[1:])) for name, part in parts})
+    assert "mar.example 4 4 100.0%" in words_of(report)
+    assert "Kow ⟨U+202E⟩laba" in report and "\u202e" not in report
+    assert re.search(f'<p dir="ltr">{SOMALI_LINE} <del>[*a-z]+</del> </p><p dir="rtl">{ARABIC_LINE[:20]}', report)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("browser", [in_chromium, in_firefox])
+@pytest.mark.parametrize(("width", "scheme"), [(390, "light"), (700, "light"), (1200, "dark")])
+def test_the_report_in_a_browser(awkward, browser, width, scheme, tmp_path):
+    seen = browser(awkward, width, scheme, tmp_path)
+    assert seen["width"] <= width and seen["narrowestText"] > 300
+    assert (int(re.findall(r"\d+", seen["background"])[0]) < 128) == (scheme == "dark")
+    assert all(text in seen["body"] for text in ("<div class='x'>", "<script>", ":<i>", "<EMAIL>"))
+    assert not seen["injected"] and not re.search("dumo|0142|qof@|sir12345", seen["body"])
+
+    assert not seen["brokenFigures"]
+    heads, duplicates = seen["rows"][0], next(row for row in seen["rows"] if row[0] == "exact_dedup")
+    assert f"{SOURCES[1]} -3,621" in duplicates or duplicates[heads.index(SOURCES[1])] == "-3,621"
+    assert ["mar.example", "4", "4", "100.0%"] in seen["rows"]
+    require_causes(dict(seen["samples"]))
+
+    def places(*words):
+        """From left to right, in each line that opens with the words."""
+        lines = [line for line in seen["lines"] if tuple(word["text"] for word in line[: len(words)]) == words]
+        return {tuple(np.argsort([word["left"] for word in line[: len(words)]])) for line in lines}
+
+    assert places("BBC", "قال", "الرئيس") == places(*ARABIC_LINE.split()[:3]) == {(2, 1, 0)}
+    assert places(*SOMALI_LINE.split()) == places("Kow", "⟨U+202E⟩laba", "saddex", "afar") == {(0, 1, 2, 3)}
