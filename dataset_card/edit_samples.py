@@ -67,12 +67,14 @@ def _edit_again(rows: Sequence[Row], normalize: StageResult, recipe: Recipe) -> 
     for edit in first_edits(recipe):
         before, texts = texts, edit.apply(texts, recipe.normalize).texts
         for number, row in enumerate(rows):
-            if row["edit"] in edit.changes and ("pair" not in row or before[number] != texts[number]):  # names recur
+            # Names recur. A contact that is not found here may lie further on, in the stage's result.
+            is_first = "pair" not in row and row["edit"] not in PLACEHOLDERS
+            if row["edit"] in edit.changes and (is_first or before[number] != texts[number]):
                 row["pair"] = before[number].as_py(), texts[number].as_py()
     if late := {number: row for number, row in enumerate(rows) if "pair" not in row}:
         finals = texts_by_id(edited_corpus(normalize), [row["id"] for row in late.values()])
         for (number, row), final in zip(late.items(), finals):
-            row["pair"] = texts[number].as_py(), final[:LONGEST]
+            row["pair"] = texts[number].as_py(), final if row["edit"] in PLACEHOLDERS else final[:LONGEST]
 
 
 def _near_change(row: Row) -> list[str]:

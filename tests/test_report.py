@@ -184,7 +184,7 @@ def awkward(tmp_path_factory):
         SHORT,
         f"<p>Bilow gaaban.</p><script>{'var qarsoon = 1; ' * 99}</script>",
         "\n".join(["Bogga hore | Wararka | Ciyaaraha | " * 12, *TEASERS]),
-        f"{document(15)} Eeg {LINK}?token=sir12345 hadda.",
+        f"{document(15, 3000)} Eeg {LINK}?token=sir12345 hadda. {document(21)}",
         f"{document(16)}\n{SOMALI_LINE} **maanta**\n{ARABIC_LINE}\n{document(17)}",
         "Kow \u202elaba saddex afar",
         ARABIC,
