@@ -105,7 +105,7 @@ class SomaliWebV1(datasets.GeneratorBasedBuilder):
         if self.corpus is None:  # the first split runs the six stages, each a batched `Dataset.map`
             with Workers(self.workers, self.scheduler, _map_dataset) as workers:
                 run = self.plan.run(Store(self.work), workers)
-            if unmatched := self.plan.block.warning(documents_of(run.inputs)):
+            if unmatched := self.plan.block.warning(documents_of(run.inputs), run.inputs):
                 warnings.warn(unmatched, stacklevel=1)
             run.require_documents()
             self.corpus = run.corpus

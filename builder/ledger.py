@@ -20,6 +20,7 @@ EDITED_SCHEMA = pa.schema(
     }
 )
 LEDGERS = ("removed", "edited")
+WITHHELD_FILE = ".somaliweb.withheld"  # beside the ledgers while the report is made: ids that it must not show
 
 
 def write_ledger(tables: Iterable[pa.Table], rules: Mapping[str, str], path: Path, schema: pa.Schema = SCHEMA) -> None:

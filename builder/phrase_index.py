@@ -21,7 +21,7 @@ SHARING_RULE = f"it and a {{}} text share over half of the shorter one's {PHRASE
 
 
 def shares_with(texts: Corpus, corpus: Corpus, runner: Runner) -> np.ndarray:
-    index = PhraseIndex(Ragged.joined(list(runner.scan(_distinct_phrases, texts))), runner.scratch)
+    index = PhraseIndex(Ragged.joined(list(runner.scan(distinct_phrases, texts))), runner.scratch)
     return runner.map(partial(_measure, index), corpus).numbers("share")
 
 
@@ -43,19 +43,23 @@ class PhraseIndex:
         pairs = np.repeat(documents.owners[known], counts) * len(self.sizes) + np.load(self.owners_file, "r")[places]
         pairs, shared = np.unique(pairs, return_counts=True)
         document, text = np.divmod(pairs, len(self.sizes))
-        shorter, longer = np.sort([documents.lengths[document], self.sizes[text]], axis=0)
         shares = np.zeros(len(documents.lengths))
-        np.maximum.at(shares, document, shared / np.maximum(shorter, np.minimum(longer, LEAST_PHRASES)))
+        np.maximum.at(shares, document, share_of_shorter(shared, documents.lengths[document], self.sizes[text]))
         return shares
+
+
+def share_of_shorter(shared: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """All three count phrases."""
+    return shared / np.maximum(np.minimum(first, second), np.maximum(first, second).clip(1, LEAST_PHRASES))
 
 
 def phrases_of(texts: Texts) -> Ragged:
     return hashing.ngrams(hashing.bare_words(texts), PHRASE_WORDS, pad=True)
 
 
-def _distinct_phrases(texts: Texts) -> Ragged:
+def distinct_phrases(texts: Texts) -> Ragged:
     return distinct(phrases_of(texts))
 
 
 def _measure(index: PhraseIndex, batch: pa.Table) -> Columns:
-    return {"share": index.largest_shares(_distinct_phrases(as_texts(batch["text"])))}
+    return {"share": index.largest_shares(distinct_phrases(as_texts(batch["text"])))}

@@ -51,7 +51,7 @@ def build(
         run, manifest, report = building.build(plan, out, pool, resolve(flores) if flores else None, tokenizer)
 
     print_reading_notes(run.inputs)
-    if unmatched := plan.block.warning(documents_of(run.inputs)):
+    if unmatched := plan.block.warning(documents_of(run.inputs), run.inputs):
         warn(unmatched)
     published = published_counts(settings, [source.name for source in plan.sources])
     print_funnel(run.describe_inputs(), [stage.summary for stage in run.stages], published)

@@ -1,5 +1,6 @@
 """Which documents the report shows. The choice is seeded, and only the row groups that hold them are read."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+
+from ..builder.ledger import WITHHELD_FILE
 
 BLOCKED = "blocked"
 
@@ -41,7 +44,7 @@ def read_rows(path: Path, rows: Sequence[int]) -> list[dict[str, Any]]:
 
 
 def blocked_ids(ledgers: Sequence[Path]) -> pa.Array:
-    """Those of the blocked documents and their copies, of which the report shows nothing."""
+    """Those of which the report shows nothing: the blocked documents, their copies, and what may quote them."""
 
     def ids(condition: pc.Expression) -> pa.Array:
         chunks = [
@@ -52,4 +55,6 @@ def blocked_ids(ledgers: Sequence[Path]) -> pa.Array:
     found = [ids(pc.field("reason") == BLOCKED)]
     while len(found[-1]):
         found.append(ids(pc.field("copy_of").isin(found[-1])))
+    for file in {ledger.parent.parent / WITHHELD_FILE for ledger in ledgers}:
+        found.append(pa.array(json.loads(file.read_text()) if file.exists() else [], pa.string()))
     return pa.concat_arrays(found)

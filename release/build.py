@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from ..builder.ledger import WITHHELD_FILE
 from ..builder.pipeline import PipelineRun
 from ..builder.plan import Plan
 from ..builder.reading.flores import SOMALI, load_flores
@@ -16,8 +17,9 @@ from ..dataset_card.report import render_report
 from .corpus_release import write_corpus_release
 from .folder import claim, drafting, require_block_list
 from .kept_tokenizer import KeptTokenizer
-from .ledgers import write_ledgers
+from .ledgers import write_ledgers, write_withheld
 from .manifest import Manifest
+from .takedowns import keep_copies
 
 
 class Build(NamedTuple):
@@ -35,6 +37,7 @@ def build(plan: Plan, out: Path, workers: Workers, flores: Source | None = None,
         kept = None if tokenizer is None else KeptTokenizer(tokenizer)
         if kept:
             require_block_list(kept.release, plan.block)
+        keep_copies(plan.block, out)
         store = Store(out / "work")
         run = plan.run(store, workers)
         releases = plan.until is None and len(run.corpus) > 0
@@ -42,10 +45,12 @@ def build(plan: Plan, out: Path, workers: Workers, flores: Source | None = None,
         subfolder = "preview" if not releases and (out / "release").exists() else ""
         with drafting(out) as draft:
             write_ledgers(run, draft / subfolder)
+            write_withheld(run, draft / subfolder)
             manifest = None
             if releases:
                 manifest = write_corpus_release(plan, run, kept, devtest, store, workers, draft / "release")
             (draft / subfolder / "report.html").write_text(render_report(run, plan.recipe, draft / subfolder), "utf-8")
+            (draft / subfolder / WITHHELD_FILE).unlink(missing_ok=True)
             timing = {"workers": workers.count, "seconds": round(time.perf_counter() - started, 3), "steps": store.log}
             (draft / "run.json").write_text(json.dumps(timing, indent=2))
         if releases:

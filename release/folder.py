@@ -15,6 +15,7 @@ from ..builder.errors import SomaliWebError
 from ..builder.sources.files import CLUTTER, OUTPUT_MARKER
 from .manifest import read_manifest
 from .ownership import REPLACED, require_only_our_files
+from .takedowns import require_takedowns
 
 LOCK = OUTPUT_MARKER + ".lock"
 DRAFT = OUTPUT_MARKER + ".draft"
@@ -52,18 +53,12 @@ def _locked(folder: Path) -> AbstractContextManager:
 
 
 def require_block_list(earlier: Path, block: BlockList) -> None:
-    """A run that follows an earlier release and forgets its list would release again what was taken down."""
-    if block.hashes:
-        return
+    """A run that follows an earlier release and forgets an entry would release again what was taken down."""
     try:
-        blocked = read_manifest(earlier).get("blocked")
+        manifest = read_manifest(earlier)
     except SomaliWebError:  # there is no release of ours
         return
-    if blocked and blocked["documents"]:
-        raise SomaliWebError(
-            f"{earlier} was built with a block list, and this run has none. "
-            "Add --block FILE. To bring the blocked text back, name an empty file."
-        )
+    require_takedowns(manifest, str(earlier), block, earlier.parent)
 
 
 @contextmanager

@@ -1,15 +1,18 @@
 """Writing `removed/` and `edited/`. Stages note only who and why, so each text is copied once, here."""
 
+import json
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from ..builder.corpus import Corpus
-from ..builder.ledger import EDITED_SCHEMA, LEDGERS, SCHEMA, write_ledger
+from ..builder.ledger import EDITED_SCHEMA, LEDGERS, SCHEMA, WITHHELD_FILE, write_ledger
 from ..builder.pipeline import PipelineRun
+from ..builder.stages.verdict import WITHHELD
 
 ROW_GROUP_BYTES = 2 << 20  # the report and `explain` read a whole group for a few rows
 
@@ -26,6 +29,16 @@ def write_ledgers(run: PipelineRun, out: Path) -> None:
         removed = removed.append_column("kept_id", kept.take(pc.index_in(removed["id"], copies)))
         write_ledger(_with_texts(removed, documents), stage.summary["rules"], out / "removed" / name, SCHEMA)
         write_ledger(_with_texts(stage.edited, documents), stage.summary["edits"], out / "edited" / name, EDITED_SCHEMA)
+
+
+def write_withheld(run: PipelineRun, out: Path) -> None:
+    """What quotes a blocked page. And every unreadable record, since none can be told from a blocked one."""
+    if not (block := run.stage("block")):
+        return
+    ids = [pq.read_table(item.unreadable, columns=["id"])[0] for item in run.inputs if item.unreadable.exists()]
+    if WITHHELD in block.columns.column_names:
+        ids.append(Corpus.open(block.input_files).stored["id"].filter(block.columns[WITHHELD]))
+    (out / WITHHELD_FILE).write_text(json.dumps([name for column in ids for name in column.to_pylist()]))
 
 
 def _kept_copies(run: PipelineRun) -> tuple[pa.ChunkedArray, pa.ChunkedArray]:

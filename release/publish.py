@@ -19,6 +19,7 @@ from ..builder.store import file_digest
 from ..dataset_card.cards import render_cards
 from .manifest import MANIFEST, Manifest, encode_manifest
 from .published import Content, Published, in_model_repo
+from .takedowns import require_published_takedowns
 from .verify import verify
 
 PAUSES = (1, 4, 15, 60)  # seconds before each new attempt
@@ -68,7 +69,7 @@ def publish(release: Path, request: Request, dry_run: bool = False) -> list[Chan
             account = api.whoami()  # to a wrong token, a private repository would just look absent
             if dry_run:  # otherwise the Hub itself decides
                 _check_namespace(request.repo, account)
-            changes = [_plan(api, request, kind, files) for kind, files in contents.items()]
+            changes = [_plan(api, request, kind, files, release) for kind, files in contents.items()]
             first_plan = first_plan or changes
             for change in [] if dry_run else changes:
                 _apply(api, request, change, title)
@@ -112,7 +113,7 @@ def _contents(release: Path, manifest: Manifest, repo: str) -> dict[str, dict[st
     return {"dataset": files | record} | ({"model": tokenizer | record} if tokenizer else {})
 
 
-def _plan(api: HfApi, request: Request, kind: str, files: Mapping[str, Content]) -> Change:
+def _plan(api: HfApi, request: Request, kind: str, files: Mapping[str, Content], release: Path) -> Change:
     repo, label = request.repo, f"The {kind} repository {request.repo}"
     try:
         info = api.repo_info(repo, repo_type=kind)
@@ -125,6 +126,8 @@ def _plan(api: HfApi, request: Request, kind: str, files: Mapping[str, Content])
         raise SomaliWebError(f"{label} is public. Add --public to publish there, or name another.")
     remote = _listing(api, repo, kind, head)
     earlier = Published(api, repo, kind, head, remote)
+    if kind == "dataset":
+        require_published_takedowns(earlier.manifest, f"The release in {repo}", release)
     ours = earlier.checksums.keys()
     foreign = sorted(remote.keys() - ours - {".gitattributes"})
     goes_public = private and request.public

@@ -13,7 +13,7 @@ from huggingface_hub.errors import RemoteEntryNotFoundError
 
 from ..builder.errors import SomaliWebError
 from ..builder.store import file_digest
-from .manifest import MANIFEST, encode_manifest, parse_manifest
+from .manifest import MANIFEST, Manifest, encode_manifest, parse_manifest
 
 Content = Path | bytes
 Value = TypeVar("Value")
@@ -33,13 +33,17 @@ class Published:
     listing: Mapping[str, RepoFile]
 
     @cached_property
-    def checksums(self) -> dict[str, str]:
-        """The SHA-256 of each file as it was published. Empty where the repository holds no release."""
-        if MANIFEST not in self.listing:
-            return {}
+    def manifest(self) -> Manifest:
+        """Empty where the repository holds no release."""
         try:
-            manifest = parse_manifest(self._download(MANIFEST, self.head))
+            return parse_manifest(self._download(MANIFEST, self.head)) if MANIFEST in self.listing else {}
         except SomaliWebError:
+            return {}
+
+    @cached_property
+    def checksums(self) -> dict[str, str]:
+        """The SHA-256 of each file as it was published."""
+        if not (manifest := self.manifest):
             return {}
         files = in_model_repo(manifest["files"]) if self.kind == "model" else manifest["files"]
         own = hashlib.sha256(encode_manifest(manifest)).hexdigest()  # an edit breaks the sum that it holds of itself

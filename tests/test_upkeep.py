@@ -190,11 +190,100 @@ def test_publish_block_rebuild_and_publish_again(tmp_path):
 
 def test_a_rebuild_cannot_forget_the_list(tmp_path):
     source = write_jsonl(tmp_path / "s.jsonl", map(document, range(3)))
-    (tmp_path / "list.txt").write_text("s:0")
-    out = build(tmp_path / "out", source, "--block", tmp_path / "list.txt")
+    out = build(tmp_path / "out", source, "--block", listing(tmp_path, "s:0\ns:1\nm.war.so"))
     with pytest.raises(SomaliWebError, match="built with a block list"):
         build(out, source)
     with pytest.raises(SomaliWebError, match="built with a block list"):
         build(tmp_path / "next", source, "--tokenizer", out)
-    (tmp_path / "list.txt").write_text("")
-    assert len(released(build(out, source, "--block", tmp_path / "list.txt"))) == 3
+    shutil.rmtree(tmp_path / ".downloads")
+    for shorter in ("", "s:1\nm.war.so", "s:1\nm.war.so\ns:2", "# s:0\ns:1\nm.war.so"):
+        with pytest.raises(SomaliWebError, match=r"lacks s:0.*`lift s:0`"):
+            build(out, source, "--block", listing(tmp_path, shorter))
+    with pytest.raises(SomaliWebError, match="line 2 lifts s:0, which another line blocks"):
+        build(out, source, "--block", listing(tmp_path, "s:0\nlift s:0"))
+    assert ids(build(out, source, "--block", listing(tmp_path, "war.so\nlift s:0\ns:1 # May"))) == {"s:0", "s:2"}
+
+
+def test_publish_refuses_a_new_folder_that_undoes_a_takedown(tmp_path):
+    source = write_jsonl(tmp_path / "s.jsonl", map(document, range(5)))
+
+    def publish(folder, lines):
+        block = [] if lines is None else ["--block", listing(tmp_path, lines)]
+        out = build(tmp_path / folder, source, *block, "--workers=1")
+        run("publish", out / "release", "--repo", "ns/undone", "--overwrite")
+
+    publish("first", "s:0\ns:1")
+    for folder, lines in (("none", None), ("other", "s:0\ns:2")):
+        with pytest.raises(SomaliWebError, match=r"ns/undone was built with a block list.* s:1"):
+            publish(folder, lines)
+    publish("reordered", "s:2\ns:0\nlift s:1")
+    shutil.rmtree(tmp_path / ".downloads")  # as on another machine
+    with pytest.raises(SomaliWebError, match="`lift sha256:"):
+        publish("unknown", "s:0")
+    publish("longer", "s:2\ns:0\nlift s:1\ns:3")
+    shutil.rmtree(tmp_path / ".downloads")
+    with pytest.raises(SomaliWebError, match="`lift sha256:") as refusal:
+        publish("unknown", "s:0")
+    publish("given-up", str(refusal.value).split("`")[1])
+
+
+FOOTER = document(900, 10)
+
+
+@pytest.mark.parametrize("layout", ["{story}\n{footer}", "{footer}\n{story}", "{story} {footer}"])
+@pytest.mark.parametrize(("site", "others"), [("https://war.so/", 30), ("https://war.so/", 2), (None, 30)])
+def test_a_takedown_follows_the_story_and_not_the_footer(tmp_path, layout, site, others):
+    story = document(100, 6)
+    stories = {"named": story, "print": f"{story} {document(101, 2)}"} | {
+        f"p{n}": document(n, 6) for n in range(others)
+    }
+    rows = {name: (layout.format(story=text, footer=FOOTER), site and site + name) for name, text in stories.items()}
+    rows |= {f"repost{n}": (f"{document(200 + n, 20)}\n{story}", site and f"https://w{n}.so/") for n in range(12)}
+    out = build(tmp_path / "out", pages(tmp_path / "a.jsonl", **rows), "--block", listing(tmp_path, "a:named"))
+    assert ids(out) == {f"a:p{n}" for n in range(others)}
+
+
+def test_a_story_is_no_footer_for_being_on_many_pages_of_its_site(tmp_path):
+    rows = {f"p{n}": (f"{STORY}\n{document(n, 8)}", f"https://war.so/{n}") for n in range(12)}
+    source = pages(tmp_path / "a.jsonl", named=(STORY, "https://war.so/sir"), other=(document(50), None), **rows)
+    assert ids(build(tmp_path / "out", source, "--block", listing(tmp_path, "war.so/sir"))) == {"a:other"}
+
+
+@pytest.mark.parametrize("fate", ["rule", "markup", "unreadable"])
+def test_copies_go_whatever_else_happens_to_the_page(tmp_path, fate):
+    text = {"rule": f"{STORY} Xayeysiis.", "markup": STORY.replace(" ", "&nbsp;<b></b>"), "unreadable": f"{STORY} BYTE"}
+    rows = {"named": (text[fate], "https://war.so/sir"), "copy": (STORY + " Haa.", None), "other": (document(1), None)}
+    source = pages(tmp_path / "a.jsonl", **rows)
+    source.write_bytes(source.read_bytes().replace(b"BYTE", b"\xff"))
+    (recipe := tmp_path / "recipe.toml").write_text('[[rule]]\nname = "adverts"\nremove = "Xayeysiis"')
+    block = listing(tmp_path, "war.so/sir")
+    out = build(tmp_path / "out", source, "--recipe", recipe, "--block", block, source__a__encoding="utf-8")
+    assert ids(out) == {"a:other"}
+    assert reasons(out) == {"a:named": "bad_encoding" if fate == "unreadable" else "blocked", "a:copy": "blocked"}
+
+
+def test_what_the_edits_cut_down_to_a_blocked_story_goes(tmp_path):
+    rows = {"named": (document(100, 30), None), "part": (f"{document(100, 6)}\nXayeysiis {FOOTER}", None)}
+    source = pages(tmp_path / "a.jsonl", other=(document(1), None), **rows)
+    (recipe := tmp_path / "recipe.toml").write_text('[[rule]]\nname = "adverts"\ncut = "Xayeysiis.*"')
+    out = build(tmp_path / "out", source, "--recipe", recipe, "--block", listing(tmp_path, "a:named"))
+    assert reasons(out) == {"a:named": "blocked", "a:part": "blocked"}
+
+
+def test_the_report_shows_no_part_of_a_blocked_story(tmp_path):
+    words = STORY.split()
+    source = pages(
+        tmp_path / "a.jsonl",
+        named=(STORY, "https://war.so/sir"),
+        lead=(" ".join(words[:40]), "https://kale.so/1"),
+        headline=(" ".join(words[:7]), "https://kale.so/2"),
+        teaser=(" ".join(words[:12]) + " " + document(2, 2), "https://kale.so/3"),
+        textless=(None, "https://xun.so/qarsoodi"),
+        short=(document(3, 2), None),
+        **{f"p{n}": (document(n + 10), None) for n in range(3)},
+    )
+    source.write_text(source.read_text() + '{"text": "Qarsoodi ayaa", "url": "https://xun.so/2\n')
+    out = build(tmp_path / "out", source, "--block", listing(tmp_path, "war.so/sir\nxun.so"))
+    report = (out / "report.html").read_text()
+    assert " ".join(document(3).split()[:5]) in report
+    assert not [part for part in (" ".join(words[:5]), "xun.so", "arsoodi") if part in report]

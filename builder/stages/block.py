@@ -1,52 +1,114 @@
-"""The two stages that a block list adds. The first runs before any other, so no survivor takes a blocked URL."""
+"""The two stages that a block list adds. The first runs before any other, so no rule or edit can hide a copy from it."""
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..block_list import Matches
-from ..corpus import Columns, Corpus
+from ..cleaning.edits import edit_texts
+from ..corpus import Columns, Corpus, write_arrow
 from ..kernels.characters import fold
-from ..kernels.texts import as_texts
-from ..phrase_index import MOST_SHARED, SHARING_RULE, shares_with
-from ..recipe import Recipe
+from ..kernels.texts import Ragged, as_texts
+from ..phrase_index import LEAST_PHRASES, MOST_SHARED, SHARING_RULE, distinct_phrases, shares_with
+from ..recipe import Recipe, load_recipe
 from ..runner import Runner
-from . import normalize
+from ..sites import sites
+from ..stories import Page, StorySearch
 from .exact_dedup import fingerprints
-from .verdict import Verdict
+from .verdict import WITHHELD, Verdict
+
+QUOTED = "blocked_phrases"  # the side column of those that each document holds
 
 
-def judge_listed(matches: Matches, corpus: Corpus, runner: Runner) -> Verdict:
-    """Exact copies go here too, as `exact_dedup` or `normalize` would book them under another reason."""
-    digests = runner.map(_digests, corpus).column("digest")
-
-    def copies(listed: np.ndarray) -> np.ndarray:
-        return pc.is_in(digests, digests.filter(listed)).to_numpy(zero_copy_only=False)
-
+def judge_listed(recipe: Recipe, matches: Matches, corpus: Corpus, runner: Runner) -> Verdict:
+    """A site cannot speak for another site's copy. A copy with no URL is taken for the site's own page."""
+    named, on_site, unplaced = matches.named, matches.on_site, _lacks_url(corpus)
+    blocked, shares = named | on_site, np.zeros(len(corpus))
     verdict = Verdict(len(corpus))
-    blocked = copies(matches.named) | matches.on_site | (copies(matches.on_site) & _lacks_url(corpus))
-    verdict.remove("blocked", "a block list names it, its site or an exact copy of it", blocked)
+    pages = _named_pages(matches, runner)
+    if len(pages) or (on_site.any() and unplaced.any()):
+        settled = runner.map(_settled, corpus)
+        digests = settled.column("digest")
+        blocked |= _among(digests, named) | (_among(digests, on_site) & unplaced)
+        if len(pages):
+            search = _search(recipe, pages, corpus, settled, runner)
+            shares, verdict.columns[WITHHELD] = search.shares, search.quotes
+            verdict.columns[QUOTED] = search.story_phrases().to_arrow()
+        if on_site.any() and unplaced.any():
+            for texts in (settled.filter(on_site), _edited(recipe, corpus.filter(on_site), runner)):
+                shares[unplaced] = np.maximum(shares[unplaced], shares_with(texts, settled.filter(unplaced), runner))
+    rule = "a block list names it or its site, or it is a copy of a page that is blocked"
+    verdict.remove("blocked", rule, blocked | (shares > MOST_SHARED), np.where(blocked, 1, shares).round(4))
     return verdict
 
 
 def judge_copies(recipe: Recipe, matches: Matches, corpus: Corpus, runner: Runner) -> Verdict:
-    """A site cannot speak for another site's copy. A copy with no URL is taken for the site's own page."""
-    shares = np.zeros(len(corpus))
-    for listed, suspects in ((matches.named, np.ones(len(corpus), bool)), (matches.on_site, _lacks_url(corpus))):
-        if listed.any() and suspects.any():
-            # No spans are cut: among a page and its recrawls, the story itself would pass for one.
-            edited = runner.map(partial(normalize.edit_batch, recipe), matches.documents.filter(listed), whole=True)
-            shares[suspects] = np.maximum(shares[suspects], shares_with(edited, corpus.filter(suspects), runner))
+    """What the edits have cut down to a part of a blocked story."""
+    shares, unplaced = np.zeros(len(corpus)), _lacks_url(corpus)
+    if QUOTED in corpus.columns and (quotes := pc.list_value_length(corpus.column(QUOTED)).to_numpy() > 0).any():
+        left = Ragged.joined(list(runner.scan(distinct_phrases, corpus.filter(quotes))))
+        is_quoted = np.isin(left.values, corpus.column(QUOTED).flatten().to_numpy())
+        shares[quotes] = left.sums(is_quoted) / np.maximum(left.lengths, LEAST_PHRASES)
+    if matches.on_site.any() and unplaced.any():
+        texts = _edited(recipe, matches.documents.filter(matches.on_site), runner)
+        shares[unplaced] = np.maximum(shares[unplaced], shares_with(texts, corpus.filter(unplaced), runner))
     verdict = Verdict(len(corpus))
     verdict.remove("blocked", SHARING_RULE.format("blocked"), shares > MOST_SHARED, shares.round(4))
     return verdict
+
+
+def _named_pages(matches: Matches, runner: Runner) -> Corpus:
+    """With what could be read of the unreadable ones."""
+    columns = matches.unreadable.schema
+    readable = matches.documents.take(np.flatnonzero(matches.named), columns.names).cast(columns)
+    write_arrow(pa.concat_tables([readable, matches.unreadable]).combine_chunks(), file := runner.scratch / "named")
+    return Corpus.open([file])
+
+
+def _search(recipe: Recipe, pages: Corpus, corpus: Corpus, settled: Corpus, runner: Runner) -> StorySearch:
+    wholes, bodies = (
+        Ragged.joined(list(runner.scan(distinct_phrases, texts)))
+        for texts in (runner.map(_settled, pages), _edited(recipe, pages, runner))
+    )
+    search = StorySearch(wholes.values, settled, runner)
+    places = _places(corpus).dictionary_encode()
+    place_of, own_places = places.indices.to_numpy(), pc.index_in(_places(pages), places.dictionary).fill_null(-1)
+    for row, (place, site) in enumerate(zip(own_places.to_pylist(), sites(pages.column("url")).to_pylist())):
+        if len(wholes.of(row)):
+            search.follow(Page(wholes.of(row), bodies.of(row), place_of == place, bool(site)))
+    return search
+
+
+def _places(corpus: Corpus) -> pa.Array:
+    hosts = sites(corpus.column("url"))
+    return pc.if_else(pc.equal(hosts, ""), corpus.column("source"), hosts)
 
 
 def _lacks_url(corpus: Corpus) -> np.ndarray:
     return pc.equal(pc.fill_null(corpus.column("url"), ""), "").to_numpy(zero_copy_only=False)
 
 
-def _digests(batch: pa.Table) -> Columns:
-    return {"digest": fingerprints(fold(as_texts(batch["text"])))}
+def _among(digests: pa.Array, listed: np.ndarray) -> np.ndarray:
+    return pc.is_in(digests, digests.filter(listed)).to_numpy(zero_copy_only=False)
+
+
+def _edited(recipe: Recipe, pages: Corpus, runner: Runner) -> Corpus:
+    """Without the user's rules, and without spans: among a page and its recrawls, the story would pass for one."""
+    return runner.map(partial(_edit, recipe), pages)
+
+
+def _edit(recipe: Recipe, batch: pa.Table) -> Columns:
+    return {"text": edit_texts(as_texts(batch["text"]), recipe)}
+
+
+def _settled(batch: pa.Table) -> Columns:
+    return {**_edit(_repairs(), batch), "digest": fingerprints(fold(as_texts(batch["text"])))}
+
+
+@cache
+def _repairs() -> Recipe:
+    """The edits that settle how a text is spelled. They are the same under every recipe."""
+    switches = load_recipe().normalize.model_dump()
+    return load_recipe("default", {f"normalize.{name}": False for name in switches if name.startswith("cut_")})

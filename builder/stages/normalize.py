@@ -18,7 +18,7 @@ from ..kernels.texts import Texts, as_texts
 from ..ledger import CUT_LINES
 from ..recipe import Recipe
 from ..runner import Runner
-from .verdict import Change, Limit, Verdict
+from .verdict import WITHHELD, Change, Limit, Verdict
 
 CHANGED, REMOVED = "changed:", "removed:"  # how the columns that mark an edit's work are named
 
@@ -37,6 +37,9 @@ def judge(recipe: Recipe, corpus: Corpus, runner: Runner) -> Verdict:
         cuts = edited.stored["spans"]
         verdict.changes["spans_cut"] = Change(spans.SENTENCE, pc.list_value_length(cuts).to_numpy() > 0)
         pages = Counter(pc.list_flatten(cuts).to_pylist())
+        if WITHHELD in corpus.columns:
+            for span in pc.list_flatten(cuts.filter(corpus.column(WITHHELD))).to_pylist():
+                del pages[span]
         verdict.findings["spans"] = [{**vars(learned[span]), "pages": count} for span, count in pages.most_common()]
     verdict.cut_lines = edited.stored["cut_lines"]
     verdict.stats = {name: int(change.where.sum()) for name, change in verdict.changes.items()}

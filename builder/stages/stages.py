@@ -62,11 +62,12 @@ def make_stages(
 
 
 def with_blocking(stages: Sequence[Stage], recipe: Recipe, matches: Matches | None) -> list[Stage]:
-    """What a block list names goes first of all, and its copies go once they are edited."""
+    """What a block list names goes first of all, with its copies. The edits may lay a few more bare."""
     if not matches:
         return list(stages)
     listed = [rows.nonzero()[0].tolist() for rows in (matches.named, matches.on_site)]
-    blocking = [Stage("block", partial(block.judge_listed, matches), listed)]
+    depends_on = [listed, matches.unreadable.to_pylist(), recipe.normalize.model_dump()]
+    blocking = [Stage("block", partial(block.judge_listed, recipe, matches), depends_on)]
     for stage in stages:
         blocking.append(stage)
         if stage.name == "normalize":

@@ -5,6 +5,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pyarrow as pa
 
+WITHHELD = "withheld"  # the side column that marks what the report must not show, whatever its fate
+
 
 class Removal(NamedTuple):
     reason: str
