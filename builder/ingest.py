@@ -20,6 +20,7 @@ from .progress import track
 from .reading.lines import FAULTS
 from .reading.records import Record, Unreadable
 from .sources.network import shown
+from .sources.own_release import splits_by_id
 from .sources.source import Source
 from .store import Store, code_digest, digest
 from .workers import Workers
@@ -34,6 +35,7 @@ SCHEMA = pa.schema(
         ("stated_score", pa.float64()),
         ("stated_translated", pa.float64()),
         ("capture_date", pa.string()),
+        ("stated_split", pa.string()),
     ]
 )
 KEPT_PREFIX = "kept:"  # so that a user's column never meets one of ours
@@ -105,13 +107,14 @@ def _copy(source: Source, workers: Workers, folder: Path) -> None:
     stats: dict[str, Any] = {"records": 0, "bytes": 0, "unreadable": unreadable, "first_problem": None}
 
     records = source.records(partial(workers.map, shared=folder.parent))
+    splits = splits_by_id(source.files)
 
     def write_shards() -> Iterator[pa.Table]:
         for number, batch in enumerate(track(_named_batches(source, records), f"reading {source.name}")):
             good = [(name, record) for name, record in batch if isinstance(record, Record)]
             bad = [(name, record) for name, record in batch if isinstance(record, Unreadable)]
             if good:
-                write_arrow(_documents(source, good), folder / f"{number:06}.arrow")
+                write_arrow(_documents(source, good, splits), folder / f"{number:06}.arrow")
                 stats["bytes"] += sum(len(record.text) for _, record in good)
             stats["records"] += len(batch)
             if bad:
@@ -132,11 +135,11 @@ def _ledger_rows(source: Source, named: list[tuple[str, Unreadable]]) -> pa.Tabl
     return pa.Table.from_pylist([row | {"source": source.name, "stage": "read"} for row in rows], ledger.SCHEMA)
 
 
-def _documents(source: Source, named: list[tuple[str, Record]]) -> pa.Table:
+def _documents(source: Source, named: list[tuple[str, Record]], splits: dict[str, str]) -> pa.Table:
     ids, records = zip(*named)
-    _, urls, texts, stated_sources, stated_scores, extras, translated, dates = zip(*records)
+    own_ids, urls, texts, stated_sources, stated_scores, extras, translated, dates = zip(*records)
     text = from_utf8(b"".join(texts), np.cumsum([0, *map(len, texts)]))
-    stated = [stated_sources, stated_scores, translated, public_values(dates)]
+    stated = [stated_sources, stated_scores, translated, public_values(dates), list(map(splits.get, own_ids))]
     table = pa.table([ids, [source.name] * len(ids), public_urls(urls), text, *stated], schema=SCHEMA)
     for number, name in enumerate(source.keep_columns):
         values = public_values([extra[number] for extra in extras])

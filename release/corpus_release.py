@@ -23,6 +23,7 @@ from ..tokenizer import counting, files, training
 from .kept_tokenizer import KeptTokenizer
 from .licenses import combined_license
 from .manifest import Manifest
+from .terms import with_terms
 from .write import seal, write_splits
 
 
@@ -44,12 +45,13 @@ def write_corpus_release(
         shutil.copyfile(trained / name, release / "tokenizer" / name)
     corpus = run.corpus.with_columns({"n_tokens": np.load(trained / "counts.npy")})
     released = corpus.counts("source")
-    inputs: list[dict[str, Any]] = [item | {"released": released[item["name"]]} for item in run.describe_inputs()]
+    inputs = with_terms([item | {"released": released[item["name"]]} for item in run.describe_inputs()], run)
+    licenses = [credit["license"] for item in inputs if item["released"] for credit in item["credits"]]
     tags = corpus.counts("dialect_tag")
     tokenizer = json.loads((trained / "training.json").read_text())
     columns = column_types(plan.recipe)
     contents = {
-        "license": combined_license(item["license"] for item in inputs if item["released"]),
+        "license": combined_license(licenses),
         "contacts_masked": plan.recipe.normalize.mask_contacts,
         "recipe": _public_recipe(plan, run),
         "inputs": inputs,

@@ -23,7 +23,7 @@ def write_ledgers(run: PipelineRun, out: Path) -> None:
     for item in run.inputs:
         if item.unreadable.exists():
             shutil.copyfile(item.unreadable, out / "removed" / f"0-read-{item.source.name}.parquet")
-    copies, kept = _kept_copies(run)
+    copies, kept = kept_copies(run)
     for number, stage in enumerate(run.stages, 1):
         name, documents, removed = f"{number}-{stage.name}.parquet", Corpus.open(stage.input_files), stage.removed
         removed = removed.append_column("kept_id", kept.take(pc.index_in(removed["id"], copies)))
@@ -41,7 +41,7 @@ def write_withheld(run: PipelineRun, out: Path) -> None:
     (out / WITHHELD_FILE).write_text(json.dumps([name for column in ids for name in column.to_pylist()]))
 
 
-def _kept_copies(run: PipelineRun) -> tuple[pa.ChunkedArray, pa.ChunkedArray]:
+def kept_copies(run: PipelineRun) -> tuple[pa.ChunkedArray, pa.ChunkedArray]:
     """The ids of the copies, and of the released text in each one's place. A `copy_of` may itself have been removed."""
     links = pa.concat_tables(stage.removed.select(["id", "copy_of"]) for stage in run.stages)
     copies, originals = links.drop_null().columns

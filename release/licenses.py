@@ -5,11 +5,12 @@ from collections.abc import Iterable
 SHARE_ALIKE = {"cc-by-sa-3.0", "cc-by-sa-4.0"}
 ATTRIBUTION = {"cc-by-3.0", "cc-by-4.0", "odc-by", "mit", "apache-2.0"}
 PUBLIC_DOMAIN, CRAWL = "cc0-1.0", "common-crawl"
+UNKNOWN = "unknown"
 
 
 def combined_license(stated: Iterable[str | None]) -> str:
     """A Hub licence id. Unknown, non-commercial or unrankable terms give `other`, and the card lists each part's."""
-    licenses = {"-".join((name or "unknown").lower().split()) for name in stated}
+    licenses = set(map(_spelled, stated))
     conditions = licenses - {PUBLIC_DOMAIN, CRAWL}
     if not conditions:
         return "other" if CRAWL in licenses else PUBLIC_DOMAIN
@@ -18,3 +19,17 @@ def combined_license(stated: Iterable[str | None]) -> str:
     if conditions & SHARE_ALIKE:
         return "cc-by-sa-4.0"
     return conditions.pop() if len(conditions) == 1 else "other"
+
+
+def asks_more(name: str | None, others: Iterable[str | None]) -> bool:
+    """Whether a text under these terms keeps them in a copy that is under the others.
+
+    Unknown terms give way to stated conditions, or a scrape that reposts Wikipedia would unsettle Wikipedia's licence.
+    """
+    if _spelled(name) in (UNKNOWN, CRAWL):
+        return set(map(_spelled, others)) <= {PUBLIC_DOMAIN, CRAWL} - {_spelled(name)}
+    return _spelled(name) != PUBLIC_DOMAIN
+
+
+def _spelled(name: str | None) -> str:
+    return "-".join((name or UNKNOWN).lower().split())

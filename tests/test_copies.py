@@ -24,7 +24,9 @@ SETTINGS = load_recipe().near_dedup
 
 
 def corpus_of(texts, folder):
-    write_arrow(pa.table({"text": pa.array(texts, pa.large_string())}), folder / "texts.arrow")
+    write_arrow(
+        pa.table({"text": pa.array(texts, pa.large_string()), "source": ["s"] * len(texts)}), folder / "texts.arrow"
+    )
     return Corpus.open([folder / "texts.arrow"])
 
 
@@ -148,12 +150,12 @@ def test_template_floods(tmp_path, own_words, survivors):
 def test_copies_in_the_first_and_last_file(tmp_path, monkeypatch, workers):
     monkeypatch.setattr(ingest, "SHARD_BYTES", 3000)
     first = write_jsonl(tmp_path / "a.jsonl", [document(0) + " Haa.", document(1), *map(document, range(2, 30))])
-    last = write_jsonl(tmp_path / "z.jsonl", [document(0) + " Maya.", document(1) + " Haa.", document(1).upper()])
+    last = write_jsonl(tmp_path / "z.jsonl", [document(0) + " Maya.", (copy := document(1) + " Haa."), copy.upper()])
     out = build(tmp_path / "out", first, last, "--workers", workers)
-    assert {row["id"]: row["kept_id"] for row in removed(out)} == {"z:2": "z:1", "a:1": "z:1", "z:0": "a:0"}
-    assert {row["id"]: row["cluster_size"] for row in released(out) if row["cluster_size"] > 1} == {"a:0": 2, "z:1": 3}
+    assert {row["id"]: row["kept_id"] for row in removed(out)} == {"z:2": "a:1", "z:1": "a:1", "z:0": "a:0"}
+    assert {row["id"]: row["cluster_size"] for row in released(out) if row["cluster_size"] > 1} == {"a:0": 2, "a:1": 3}
     story = run("explain", out, "z:2")
-    assert all(part in story for part in ("exact_duplicate", "a:1 was removed by near_dedup", "z:1 was released in"))
+    assert all(part in story for part in ("exact_duplicate", "z:1 was removed by near_dedup", "a:1 was released in"))
     assert "in place of 1: z:0" in run("explain", out, "a:0")
     with pytest.raises(SomaliWebError, match="z:9 is neither"):
         run("explain", out, "z:9")

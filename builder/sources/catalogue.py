@@ -9,6 +9,7 @@ from ..reading.records import Format
 from ..settings import Settings, merge, read_toml, validate
 
 BUILT_IN = Path(__file__).parent / "catalogue.toml"
+UPSTREAM = "upstream_"
 
 
 class SourceSettings(Settings):
@@ -43,9 +44,23 @@ def upstream_location(name: str) -> str | None:
     return read_toml(BUILT_IN).get(name, {}).get("location")
 
 
+def upstream_claims(name: str, location: str) -> dict[str, str]:
+    """What is known of a source only if it is read from its makers' own place."""
+    entry = read_toml(BUILT_IN).get(name, {})
+    claims = {key.removeprefix(UPSTREAM): value for key, value in entry.items() if key.startswith(UPSTREAM)}
+    return claims if location == entry.get("location") else {}
+
+
 def catalogue() -> dict[str, SourceSettings]:
     """The built-in entries, amended by the file that SOMALIWEB_CATALOGUE names."""
     entries = read_toml(BUILT_IN)
     if amendments := os.environ.get("SOMALIWEB_CATALOGUE"):
         entries = merge(entries, read_toml(Path(amendments)))
-    return {name: validate(SourceSettings, entry, f"catalogue entry {name}") for name, entry in entries.items()}
+    return {
+        name: validate(
+            SourceSettings,
+            {key: value for key, value in entry.items() if not key.startswith(UPSTREAM)},
+            f"catalogue entry {name}",
+        )
+        for name, entry in entries.items()
+    }

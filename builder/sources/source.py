@@ -20,10 +20,11 @@ from ..reading.plain_text import LAYOUTS
 from ..reading.records import FORMATS, Page, Record, Unreadable, explained, format_of, read_records
 from ..store import file_digest
 from . import archives, download
-from .catalogue import SourceSettings, catalogue, upstream_location
+from .catalogue import SourceSettings, catalogue, upstream_claims, upstream_location
 from .download import is_remote
 from .files import KNOWN_ENDINGS, Files, local_files
 from .network import shown
+from .own_release import manifest_of
 from .remote import fetch, is_hub_id, path_of
 
 NAME = re.compile(r"\w[\w-]*")
@@ -117,6 +118,7 @@ class Source:
         return [
             self.name,
             extractor_version(),
+            manifest_of(self.files).get("splits"),
             [(label, sha, self.reading(label)) for label, sha in zip(labels, self.checksums)],
         ]
 
@@ -156,9 +158,9 @@ def resolve(spec: str, stated: Mapping[str, SourceSettings] | None = None) -> So
     settings = entries.get(name, SourceSettings())
     if location and not is_remote(location):  # a copy may have been converted or cut down
         settings = settings.model_copy(update=dict.fromkeys(("format", "sha256", "id_column", "url_column")))
-    if stated and name in stated:
-        settings = settings.model_copy(update=stated[name].model_dump(exclude_unset=True))
-    location = location or settings.location or spec
+    own = (stated or {}).get(name, SourceSettings())
+    location = location or own.location or settings.location or spec
+    settings = settings.model_copy(update=upstream_claims(name, location) | own.model_dump(exclude_unset=True))
     if is_hub_id(location):
         location = download.HUB + location
     if NAME.fullmatch(location) and not Path(location).exists():

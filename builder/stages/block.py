@@ -1,4 +1,4 @@
-"""The two stages that a block list adds. The first runs before any other, so no rule or edit can hide a copy from it."""
+"""The two stages that a block list adds. The first runs before any other, so no rule can hide a copy from it."""
 
 from functools import cache, partial
 

@@ -8,6 +8,7 @@ from ..corpus import Corpus
 from ..hash_index import HashIndex
 from ..kernels import hashing
 from ..kernels.containment import Likeness, choose, smallest
+from ..kernels.similarity import jaccard
 from ..kernels.texts import Ragged, Texts
 from ..recipe import NearDedup
 from ..runner import Runner
@@ -19,7 +20,7 @@ SPREAD = 3.5  # standard deviations, between the anchors that a copy is expected
 
 
 def find(settings: NearDedup, eligible: np.ndarray, corpus: Corpus, runner: Runner) -> Copies:
-    """Only `eligible` documents go, or stay in another's place."""
+    """Only `eligible` documents go, or stay in another's place. The longest stays, or an earlier source's equal."""
     # A phrase of two shingles is seldom shared by chance, so few documents need to be compared.
     phrase_words = 2 * settings.shingle_words
     sampled = list(runner.scan(partial(_anchors, phrase_words), corpus))
@@ -39,7 +40,21 @@ def find(settings: NearDedup, eligible: np.ndarray, corpus: Corpus, runner: Runn
     compared = choose(order, anchors, held, Ragged(nothing, np.zeros_like(anchors.bounds)), like)[2]
     sets = shingle_sets(hashing.bare_words, settings.shingle_words, corpus, compared, runner)
     kept, shares, _, crowded = choose(order[compared[order]], anchors, held, sets, like)
+    if (ranks := _promoted(words, kept, sets, settings.threshold, corpus)) is not None:
+        order = np.flatnonzero(eligible & compared)[np.argsort(-ranks[eligible & compared], kind="stable")]
+        kept, shares, _, crowded = choose(order, anchors, held, sets, like)
     return Copies(kept, shares, crowded)
+
+
+def _promoted(words: np.ndarray, kept: np.ndarray, sets: Ragged, least: float, corpus: Corpus) -> np.ndarray | None:
+    """The lengths, where a text that lost to a later source's near equal counts as just as long. None if none did."""
+    rows, ranks = np.flatnonzero(kept > np.arange(len(kept))), words.copy()
+    if len(rows):
+        sources = corpus.column("source").dictionary_encode().indices.to_numpy()
+        for row in rows[sources[rows] != sources[kept[rows]]]:
+            if jaccard(sets.of(row), sets.of(kept[row])) >= least:
+                ranks[row] = words[kept[row]]
+    return ranks if (ranks != words).any() else None
 
 
 def _least_anchors(settings: NearDedup) -> float:

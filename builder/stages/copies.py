@@ -7,12 +7,15 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..corpus import Corpus
 from ..kernels import hashing
 from ..kernels.sets import distinct
 from ..kernels.texts import Ragged, Texts
 from ..runner import Runner
+from .split import SPLITS
 
 
 class Copies(NamedTuple):
@@ -22,13 +25,19 @@ class Copies(NamedTuple):
 
 
 def pass_on(kept: np.ndarray, corpus: Corpus) -> dict[str, Any]:
-    """What a survivor takes from its copies: their number, a URL if it has none, and the first one's `story`."""
+    """What a survivor takes from its copies: their number, a URL if it has none, the first one's `story`, and a
+    split that an earlier release gave any of them. Text that was trained on stays in `train`.
+    """
     rows, urls = np.arange(len(kept)), corpus.column("url")
     has_url = urls.is_valid().to_numpy(zero_copy_only=False)
     first, first_with_url = rows.copy(), np.full(len(kept), len(kept))
     np.minimum.at(first, kept, rows)
     np.minimum.at(first_with_url, kept[has_url], rows[has_url])
+    splits = pc.index_in(corpus.column("stated_split"), pa.array(SPLITS)).fill_null(len(SPLITS)).to_numpy()
+    earliest = splits.copy()
+    np.minimum.at(earliest, kept, splits)
     return {
+        "stated_split": pa.array([*SPLITS, None]).take(earliest),
         "cluster_size": np.bincount(kept, corpus.numbers("cluster_size"), len(kept)).astype(np.int64),
         "url": urls.take(np.where(has_url | (first_with_url == len(kept)), rows, first_with_url)),
         "story": corpus.numbers("story")[first],

@@ -1,4 +1,4 @@
-"""Stage 4: of texts that are nearly the same, the longest stays."""
+"""Stage 4: of texts that are nearly the same, that of the first source stays, and within a source the longest."""
 
 from collections.abc import Callable
 
@@ -21,7 +21,7 @@ def judge(recipe: Recipe, will_stay: Callable[[Corpus], np.ndarray], corpus: Cor
     else:
         copies = contained_copies.find(settings, will_stay(corpus), corpus, runner)
         rule = (
-            f"{settings.containment:.0%} of it is in a longer text that stays, "
+            f"{settings.containment:.0%} of it is in a text that stays, "
             f"or their Jaccard similarity is {settings.threshold} or more"
         )
     verdict = Verdict(len(corpus))

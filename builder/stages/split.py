@@ -11,7 +11,7 @@ from ..corpus import Corpus
 from ..hash_index import HashIndex
 from ..kernels.sets import distinct
 from ..kernels.texts import Ragged, Texts
-from ..phrase_index import phrases_of
+from ..phrase_index import MOST_SHARED, phrases_of, shares_with
 from ..recipe import Split
 from ..runner import Runner
 from .verdict import Verdict
@@ -21,10 +21,15 @@ SPLITS = ("train", "validation")
 
 def judge(settings: Split, seed: int, corpus: Corpus, runner: Runner) -> Verdict:
     verdict = Verdict(len(corpus))
+    stated = corpus.numbers("stated_split")
+    was_train, was_held_out = (stated == name for name in SPLITS)
+    if was_train.any() or was_held_out.any():
+        verdict.stats["kept_from_release"] = int(was_train.sum() + was_held_out.sum())
     if settings.method == "hash":
         place = corpus.numbers("story")
-        is_train = place < settings.train_share
-        moved = _mostly_in_train(is_train, corpus, runner)
+        held_out = was_held_out | _retelling(was_held_out, ~was_train & ~was_held_out, corpus, runner)
+        is_train = was_train | ((place < settings.train_share) & ~held_out)
+        moved = _mostly_in_train(is_train, ~is_train & ~held_out, corpus, runner)
         is_train |= moved
         verdict.stats["moved_to_train"] = int(moved.sum())
         place = place * 2**20 % 1  # its lower bits, so that the moved do not all come last
@@ -32,7 +37,7 @@ def judge(settings: Split, seed: int, corpus: Corpus, runner: Runner) -> Verdict
         order = list(range(len(corpus)))
         random.Random(seed).shuffle(order)
         place = np.argsort(order)
-        is_train = place < int(settings.train_share * len(corpus))
+        is_train = was_train | ((place < int(settings.train_share * len(corpus))) & ~was_held_out)
     is_train |= ~is_train.any()  # a tokenizer needs something to train on
     verdict.columns = {"place": place, "split": pa.array(SPLITS).take((~is_train).astype(np.int8))}
     return verdict
@@ -45,12 +50,20 @@ def splits_of(corpus: Corpus) -> dict[str, np.ndarray]:
     return {name: rows for number, name in enumerate(SPLITS) if len(rows := order[splits == number])}
 
 
-def _mostly_in_train(is_train: np.ndarray, corpus: Corpus, runner: Runner) -> np.ndarray:
+def _retelling(held_out: np.ndarray, is_new: np.ndarray, corpus: Corpus, runner: Runner) -> np.ndarray:
+    """The new documents that overlap an earlier release's validation text. It cannot move, so they join it."""
+    joins = np.zeros(len(corpus), bool)
+    if held_out.any() and is_new.any():
+        joins[is_new] = shares_with(corpus.filter(held_out), corpus.filter(is_new), runner) > MOST_SHARED
+    return joins
+
+
+def _mostly_in_train(is_train: np.ndarray, may_move: np.ndarray, corpus: Corpus, runner: Runner) -> np.ndarray:
     """The validation documents with over half of their phrases in `train`. Each that moves there may draw others."""
     moved = np.zeros(len(corpus), bool)
-    if is_train.all():
+    if not may_move.any():
         return moved
-    validation = corpus.filter(~is_train)
+    validation = corpus.filter(may_move)
     index = HashIndex.of((phrases.values for phrases in runner.scan(phrases_of, validation)), runner.scratch)
     in_train = np.zeros(len(index), bool)
     for numbers in runner.scan(partial(_found, index), corpus.filter(is_train)):
@@ -63,7 +76,7 @@ def _mostly_in_train(is_train: np.ndarray, corpus: Corpus, runner: Runner) -> np
             for phrases in counts:
                 has_moved |= 2 * phrases.sums(in_train[phrases.values]) > phrases.lengths
             in_train[counts[0].only(has_moved).values] = True
-    moved[~is_train] = np.concatenate(moves)
+    moved[may_move] = np.concatenate(moves)
     return moved
 
 
