@@ -18,24 +18,37 @@ from .phrase_index import LEAST_PHRASES, MOST_SHARED, distinct_phrases, share_of
 from .runner import Runner
 
 LEAST_QUOTED = 6  # phrases, so ten words in a row
-# Pages without an address may be from many sites, which repost stories. So it takes more to call a phrase boilerplate.
-LEAST_VOTES_ON_SITE, LEAST_VOTES_UNPLACED = 2, 5
-LEAST_STORY_UNPLACED = 1 / 8  # of the page
 LEAST_VOTE_SHARE = 0.1  # of the commonest phrase's votes: a few index pages also hold a story's lead
 
 
+class Evidence(NamedTuple):
+    """What it takes to call a phrase boilerplate."""
+
+    votes: int
+    least_story: float  # as a share of the page
+    only_after_story: bool = False
+
+
+ON_ITS_SITE = Evidence(2, 0)
+UNPLACED = Evidence(5, 1 / 8)  # pages without an address may be from many sites, which repost stories
+ELSEWHERE = Evidence(10, 1 / 8, only_after_story=True)  # its site's pages may be in a source that has no addresses
+
+
 class Page(NamedTuple):
-    whole: np.ndarray  # its distinct phrases
+    whole: np.ndarray  # its distinct phrases, in order
     body: np.ndarray  # those that the edits leave
-    neighbours: np.ndarray  # a mask of its site's documents, or else of its source's that have no address
+    place: int
     has_site: bool
 
 
 class StorySearch:
-    """Reads the corpus once, for all the `phrases` of the pages. Its results have a value for each document."""
+    """Reads the corpus once, for all the `phrases` of the pages. Its results have a value for each document.
 
-    def __init__(self, phrases: np.ndarray, corpus: Corpus, runner: Runner) -> None:
-        self.hashes = np.unique(phrases)
+    A document's place is a number for its site, or for its source if it has no address.
+    """
+
+    def __init__(self, phrases: np.ndarray, corpus: Corpus, places: np.ndarray, runner: Runner) -> None:
+        self.hashes, self.places = np.unique(phrases), places
         batches = list(runner.scan(partial(_read, HashIndex.of([self.hashes], runner.scratch)), corpus))
         held = Ragged.joined([batch[0] for batch in batches])
         self.sizes, self.voices = (np.concatenate([batch[part] for batch in batches]) for part in (1, 2))
@@ -52,8 +65,7 @@ class StorySearch:
         has_own_story = sizes - shared >= LEAST_PHRASES
         in_body = np.isin(page.whole, page.body)
         in_body |= in_body.sum() < LEAST_PHRASES  # the edits left no story
-        mates = page.neighbours[rows] & has_own_story
-        is_story = ~_boilerplate(held[mates], self.voices[rows[mates]], in_body, page.has_site)
+        is_story = ~self._boilerplate(page, rows[has_own_story], held[has_own_story], in_body)
         own_sizes = sizes - held @ ~is_story
         shares = [share_of_shorter(held @ part, own_sizes, part.sum()) for part in (is_story, is_story & in_body)]
         shares.append(np.where(has_own_story, 0, shared / np.maximum(sizes, LEAST_PHRASES)))
@@ -66,6 +78,16 @@ class StorySearch:
         held = self.held[:, self._is_story].tocsr()
         return Ragged(self.hashes[self._is_story][held.indices], held.indptr.astype(np.int64))
 
+    def _boilerplate(self, page: Page, rows: np.ndarray, held: csr_array, in_body: np.ndarray) -> np.ndarray:
+        """By the pages of its own place. If they show none, by those of the place that has the most."""
+        places, voices = self.places[rows], self.voices[rows]
+        own = places == page.place
+        found = _recurring(held[own], voices[own], in_body, ON_ITS_SITE if page.has_site else UNPLACED)
+        if found.any() or own.all():
+            return found
+        other = places == np.bincount(places[~own]).argmax()
+        return _recurring(held[other], voices[other], in_body, ELSEWHERE)
+
 
 def _holders(held: csc_array) -> tuple[np.ndarray, csr_array]:
     """The rows that are not empty, with their numbers."""
@@ -73,16 +95,16 @@ def _holders(held: csc_array) -> tuple[np.ndarray, csr_array]:
     return rows, csc_array((held.data, renumbered, held.indptr), shape=(len(rows), held.shape[1])).tocsr()
 
 
-def _boilerplate(mates: csr_array, voices: np.ndarray, in_body: np.ndarray, has_site: bool) -> np.ndarray:
-    """Which of a page's phrases also stand beside other stories of its site. Recrawls of one page have one vote."""
+def _recurring(mates: csr_array, voices: np.ndarray, in_body: np.ndarray, needed: Evidence) -> np.ndarray:
+    """Which of a page's phrases also stand beside other stories. Recrawls of one page have one vote."""
     mates = mates[np.unique(voices, return_index=True)[1]]
     counts = mates.sum(axis=0)
     rarest_first = np.sort(counts[in_body])
-    least_story = max(LEAST_PHRASES, 0 if has_site else int(LEAST_STORY_UNPLACED * len(rarest_first)))
+    least_story = max(LEAST_PHRASES, int(needed.least_story * len(rarest_first)))
     core = in_body & (counts <= rarest_first[:least_story][-1])
     votes = mates[mates @ core <= MOST_SHARED * core.sum()].sum(axis=0)
-    least_votes = LEAST_VOTES_ON_SITE if has_site else LEAST_VOTES_UNPLACED
-    return ~core & (votes >= max(least_votes, LEAST_VOTE_SHARE * votes.max()))
+    recurs = ~core & (votes >= max(needed.votes, LEAST_VOTE_SHARE * votes.max()))
+    return recurs & (np.cumsum(core) >= least_story) if needed.only_after_story else recurs
 
 
 def _read(index: HashIndex, texts: Texts) -> tuple[Ragged, np.ndarray, np.ndarray]:

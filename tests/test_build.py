@@ -47,7 +47,7 @@ def test_each_stage_of_the_demo_finds_its_dirt(demo):
         "crawl:0": "exact_duplicate",
         "crawl:2": "too_short",
         "crawl:3": "not_somali",
-        "news:war-6": "near_duplicate",
+        "crawl:1": "near_duplicate",
         "crawl:4": "repetitive",
         "crawl:5": "excluded_text",
     }

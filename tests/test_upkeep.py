@@ -243,6 +243,20 @@ def test_a_takedown_follows_the_story_and_not_the_footer(tmp_path, layout, site,
     assert ids(out) == {f"a:p{n}" for n in range(others)}
 
 
+@pytest.mark.parametrize(("url", "site"), [("https://war.so/sir", None), (None, "https://war.so/")])
+def test_a_footer_is_known_from_pages_that_another_crawl_holds(tmp_path, url, site):
+    rows = {f"p{n}": (f"{document(n, 6)}\n{FOOTER}", site and f"{site}{n}") for n in range(12)}
+    source = pages(tmp_path / "a.jsonl", named=(f"{document(100, 6)}\n{FOOTER}", url), **rows)
+    assert reasons(build(tmp_path / "out", source, "--block", listing(tmp_path, "a:named"))) == {"a:named": "blocked"}
+
+
+def test_nor_do_many_reposts_make_a_story_a_footer(tmp_path):
+    rows = {f"p{n}": (f"{STORY}\n{document(n, 6)}", f"https://kale.so/{n}") for n in range(12)}
+    rows |= {"named": (f"{STORY}\n{FOOTER}", "https://war.so/sir"), "other": (document(50), None)}
+    out = build(tmp_path / "out", pages(tmp_path / "a.jsonl", **rows), "--block", listing(tmp_path, "a:named"))
+    assert ids(out) == {"a:other"}
+
+
 def test_a_story_is_no_footer_for_being_on_many_pages_of_its_site(tmp_path):
     rows = {f"p{n}": (f"{STORY}\n{document(n, 8)}", f"https://war.so/{n}") for n in range(12)}
     source = pages(tmp_path / "a.jsonl", named=(STORY, "https://war.so/sir"), other=(document(50), None), **rows)

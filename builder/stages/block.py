@@ -72,12 +72,12 @@ def _search(recipe: Recipe, pages: Corpus, corpus: Corpus, settled: Corpus, runn
         Ragged.joined(list(runner.scan(distinct_phrases, texts)))
         for texts in (runner.map(_settled, pages), _edited(recipe, pages, runner))
     )
-    search = StorySearch(wholes.values, settled, runner)
     places = _places(corpus).dictionary_encode()
-    place_of, own_places = places.indices.to_numpy(), pc.index_in(_places(pages), places.dictionary).fill_null(-1)
+    search = StorySearch(wholes.values, settled, places.indices.to_numpy(), runner)
+    own_places = pc.index_in(_places(pages), places.dictionary).fill_null(-1)
     for row, (place, site) in enumerate(zip(own_places.to_pylist(), sites(pages.column("url")).to_pylist())):
         if len(wholes.of(row)):
-            search.follow(Page(wholes.of(row), bodies.of(row), place_of == place, bool(site)))
+            search.follow(Page(wholes.of(row), bodies.of(row), place, bool(site)))
     return search
 
 
