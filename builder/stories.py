@@ -29,8 +29,8 @@ class Evidence(NamedTuple):
     only_after_story: bool = False
 
 
-ON_ITS_SITE = Evidence(2, 0)
-UNPLACED = Evidence(5, 1 / 8)  # pages without an address may be from many sites, which repost stories
+ON_ITS_SITE = (Evidence(10, 0), Evidence(2, 1 / 6))  # a few archive pages may hold the story itself
+UNPLACED = (Evidence(5, 1 / 8),)  # pages without an address may be from many sites, which repost stories
 ELSEWHERE = Evidence(10, 1 / 8, only_after_story=True)  # its site's pages may be in a source that has no addresses
 
 
@@ -82,7 +82,8 @@ class StorySearch:
         """By the pages of its own place. If they show none, by those of the place that has the most."""
         places, voices = self.places[rows], self.voices[rows]
         own = places == page.place
-        found = _recurring(held[own], voices[own], in_body, ON_ITS_SITE if page.has_site else UNPLACED)
+        either = ON_ITS_SITE if page.has_site else UNPLACED
+        found = np.logical_or.reduce([_recurring(held[own], voices[own], in_body, needed) for needed in either])
         if found.any() or own.all():
             return found
         other = places == np.bincount(places[~own]).argmax()

@@ -57,7 +57,7 @@ def test_each_stage_of_the_demo_finds_its_dirt(demo):
     assert "go'aan" in rows["news:war-2"]["text"]
     assert rows["news:war-3"]["text"].endswith("<EMAIL> ama <PHONE>.")
     assert rows["news:war-4"]["text"].count("Kalluumeysatada magaalada") == 1
-    assert rows["news:war-5"]["cluster_size"] == rows["crawl:1"]["cluster_size"] == 2
+    assert rows["news:war-5"]["cluster_size"] == rows["news:war-6"]["cluster_size"] == 2
 
 
 @pytest.mark.parametrize("streaming", [False, True])

@@ -257,9 +257,13 @@ def test_nor_do_many_reposts_make_a_story_a_footer(tmp_path):
     assert ids(out) == {"a:other"}
 
 
-def test_a_story_is_no_footer_for_being_on_many_pages_of_its_site(tmp_path):
-    rows = {f"p{n}": (f"{STORY}\n{document(n, 8)}", f"https://war.so/{n}") for n in range(12)}
-    source = pages(tmp_path / "a.jsonl", named=(STORY, "https://war.so/sir"), other=(document(50), None), **rows)
+@pytest.mark.parametrize(("archives", "comment"), [(12, ""), (3, document(60, 2))], ids=["bare", "commented"])
+def test_a_story_is_no_footer_for_being_on_other_pages_of_its_site(tmp_path, archives, comment):
+    story = document(100, 30)
+    rows = {f"p{n}": (f"{story}\n{document(n, 8)}", f"https://war.so/{n}") for n in range(archives)}
+    source = pages(
+        tmp_path / "a.jsonl", named=(f"{story} {comment}", "https://war.so/sir"), other=(document(50), None), **rows
+    )
     assert ids(build(tmp_path / "out", source, "--block", listing(tmp_path, "war.so/sir"))) == {"a:other"}
 
 
