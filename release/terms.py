@@ -17,10 +17,7 @@ Credit = dict[str, Any]
 
 def with_terms(inputs: list[dict[str, Any]], run: PipelineRun) -> list[dict[str, Any]]:
     """A manifest's inputs, each with `credits`: its own, and those of the stricter copies that its rows stand for."""
-    own = {
-        item["name"]: list(credits_of(item)) if "credits" in item else _inherited(item, read.source)
-        for item, read in zip(inputs, run.inputs)
-    }
+    own = {item["name"]: _inherited(item, read.source) for item, read in zip(inputs, run.inputs)}
     credits = {name: list(stated) for name, stated in own.items()}
     for lost, kept in _replaced_sources(run):
         licenses = [credit["license"] for credit in own[kept]]
@@ -36,7 +33,7 @@ def _inherited(item: dict[str, Any], source: Source) -> list[Credit]:
         return list(credits_of(item))
     stated = source.settings
     if stated.license or stated.terms or stated.credit or source.files.license not in (None, release["license"]):
-        return [*credits_of(item | {"license": item["license"] or release["license"]}), *earlier]
+        return [*credits_of(item), *earlier]
     return earlier
 
 

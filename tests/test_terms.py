@@ -58,6 +58,7 @@ def test_a_release_as_a_source_keeps_its_splits_terms_and_credits(tmp_path, old_
     sources = [f"v1={old / 'release'}", write_jsonl(tmp_path / "new.jsonl", holding + overlapping)]
     out = build(tmp_path / "out", *sources[:: 1 if old_first else -1], source__new__license="cc0-1.0")
     after = splits(out)
+    assert {item["name"]: item["license"] for item in manifest(out)["inputs"]}["v1"] == "cc-by-sa-4.0"
     assert {f"wiki:{n}": after[f"new:{n}" if n < 10 else f"v1:wiki:{n}"] for n in range(40)} == before
     assert {after[f"new:{n}"] for n in range(10, 20) if before[f"wiki:{n}"] == "validation"} == {"validation"}
     again = build(tmp_path / "again", f"v2={out / 'release'}", source__v2__license="cc0-1.0")

@@ -280,6 +280,14 @@ def test_copies_go_whatever_else_happens_to_the_page(tmp_path, fate):
     assert reasons(out) == {"a:named": "bad_encoding" if fate == "unreadable" else "blocked", "a:copy": "blocked"}
 
 
+def test_and_when_the_page_is_taken_for_an_index(tmp_path):
+    index = "\n".join(f"{document(100 + n, 2)[:-1]} [...]\nRead more" for n in range(6))
+    copy = " ".join(document(100 + n, 2) for n in range(6))
+    source = pages(tmp_path / "a.jsonl", named=(index, None), copy=(copy, None), other=(document(1), None))
+    assert reasons(build(tmp_path / "out", source)) == {"a:named": "index_page"}
+    assert ids(build(tmp_path / "out", source, "--block", listing(tmp_path, "a:named"))) == {"a:other"}
+
+
 def test_what_the_edits_cut_down_to_a_blocked_story_goes(tmp_path):
     rows = {"named": (document(100, 30), None), "part": (f"{document(100, 6)}\nXayeysiis {FOOTER}", None)}
     source = pages(tmp_path / "a.jsonl", other=(document(1), None), **rows)

@@ -138,7 +138,7 @@ class Source:
             "revision": self.files.revision,
             "sha256": self.checksums,
             "formats": self.formats(),
-            "license": self.settings.license or self.files.license,
+            "license": self.settings.license or self.files.license or manifest_of(self.files).get("license"),
             **{
                 key: getattr(self.settings, key) or self.files.credits.get(key)
                 for key in ("terms", "credit", "citation")
