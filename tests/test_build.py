@@ -47,7 +47,7 @@ def test_each_stage_of_the_demo_finds_its_dirt(demo):
         "crawl:0": "exact_duplicate",
         "crawl:2": "too_short",
         "crawl:3": "not_somali",
-        "news:war-6": "near_duplicate",
+        "crawl:1": "near_duplicate",
         "crawl:4": "repetitive",
         "crawl:5": "excluded_text",
     }
@@ -57,7 +57,7 @@ def test_each_stage_of_the_demo_finds_its_dirt(demo):
     assert "go'aan" in rows["news:war-2"]["text"]
     assert rows["news:war-3"]["text"].endswith("<EMAIL> ama <PHONE>.")
     assert rows["news:war-4"]["text"].count("Kalluumeysatada magaalada") == 1
-    assert rows["news:war-5"]["cluster_size"] == rows["crawl:1"]["cluster_size"] == 2
+    assert rows["news:war-5"]["cluster_size"] == rows["news:war-6"]["cluster_size"] == 2
 
 
 @pytest.mark.parametrize("streaming", [False, True])
