@@ -29,7 +29,7 @@ def mix(
     with Workers(workers) as pool:
         run, manifest = mixing.mix(mixture, out, exclude or [], blocked, pool)
     print_reading_notes(run.inputs)
-    if unmatched := blocked.warning(documents_of(run.inputs)):
+    if unmatched := blocked.warning(documents_of(run.inputs), run.inputs):
         warn(unmatched)
     print_funnel(manifest["inputs"], manifest["stages"])
     for name, draw in manifest["stages"][-1]["facts"].items():

@@ -80,6 +80,7 @@ def _largest_clusters(corpus: Corpus) -> list[Row]:
 def _largest_sites(run: PipelineRun, hidden: pa.Array) -> list[tuple[str, int, int]]:
     """Blocked pages are not counted, so a blocked site is not named."""
     read = documents_of(run.inputs)
+    hidden = hidden.filter(~among(hidden, run.corpus.column("id")))  # one that only quotes a blocked page is released
     pages = pages_by_site(read.column("url").filter(~among(read.column("id"), hidden)))
     kept = pages_by_site(run.corpus.column("url"))
     return [(site, count, kept[site]) for site, count in pages.most_common(SITES)]

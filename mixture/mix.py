@@ -26,6 +26,7 @@ from ..release.folder import claim, drafting, require_block_list
 from ..release.ledgers import write_ledgers
 from ..release.licenses import combined_license
 from ..release.manifest import Manifest, parse_manifest
+from ..release.takedowns import keep_copies
 from ..release.write import seal, write_splits
 from ..tokenizer import files
 from . import held_out, sampling
@@ -46,6 +47,7 @@ def mix(
     excluded = resolve_all([*mixture.exclude, *exclude], is_corpus=False)
     with claim(out, "mix", local_paths([*sources, *validation, *excluded])):
         require_block_list(out / "release", block)
+        keep_copies(block, out)
         tokenizer = _tokenizer(mixture, sources)
         run = _run(mixture, sources, validation, excluded, block, tokenizer, Store(out / "work"), workers)
         corpus = run.corpus
@@ -112,7 +114,7 @@ def _run(
             [mixture.seed, sizes, tokenizer and file_digest(tokenizer)],
         ),
     ]
-    stages = with_blocking(stages, recipe, block.match(documents_of(inputs)))
+    stages = with_blocking(stages, recipe, block.match(documents_of(inputs), inputs))
     store.keep_only([*store.log, *(stage.name for stage in stages)])
     run = run_stages(inputs, stages, store, workers)
     run.require_documents()

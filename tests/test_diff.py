@@ -37,7 +37,7 @@ def test_a_build_does_not_differ_from_itself(old):
 def test_changes_are_told_by_source_and_reason_though_every_id_shifts(old, tmp_path):
     settings = {"normalize__min_words": len(document(13, 5).split()) + 1, "normalize__longest_run": 9}
     a = [document(20), document(21), *TEXTS[1:], "Waaaaaa " + document(12), document(13, 5)]
-    new = built(tmp_path, settings, a=a, b=[TEXTS[1] + " " + document(22, 1), document(23)])
+    new = built(tmp_path, settings, a=a, b=[TEXTS[1] + " " + document(22, 4), document(23)])
     found = diff(old, new)
     assert counts(found) == [4, 3, 1, 0]
     assert found["by_source"]["removed"] == {"a": {"not in the input": 1, "too_short": 1, "near_duplicate": 1}}

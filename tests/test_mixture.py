@@ -86,10 +86,10 @@ def test_sizes_are_met_to_within_one_document(web, mix, unit):
 
 def test_parts_are_masked_deduplicated_and_decontaminated(mix, tmp_path):
     write_jsonl(tmp_path / "a.jsonl", [document(0), document(1), f"{document(2)} qof@example.com 0615550123"])
-    write_jsonl(tmp_path / "b.jsonl", [document(0).upper(), document(1) + " Haa.", document(3)])
+    write_jsonl(tmp_path / "b.jsonl", [document(0).upper(), document(1) + " Haa.", document(3), document(4)])
     exam = write_jsonl(tmp_path / "exam.jsonl", [document(3)[:200]])
     out = mix({"name": "a", "path": "a.jsonl"}, {"name": "b", "path": "b.jsonl"}, options=["--exclude", exam])
-    assert reasons(out) == {"b:0": "exact_duplicate", "a:1": "near_duplicate", "b:2": "excluded_text"}
+    assert reasons(out) == {"b:0": "exact_duplicate", "b:1": "near_duplicate", "b:2": "excluded_text"}
     assert {row["id"]: row["text"] for row in released(out)}["a:2"].endswith("<EMAIL> <PHONE>")
     assert manifest(out)["license"] == "other"
 

@@ -125,7 +125,7 @@ def test_what_is_blocked_is_counted_and_never_shown(tmp_path):
     (tmp_path / "block.txt").write_text("xannib.example\n")
     source = write_jsonl(tmp_path / "s.jsonl", [*rows, rows[1], page(3, document(1))])
     report = report_of(build(tmp_path / "out", source, "--block", tmp_path / "block.txt"))
-    assert "blocked , 1" in words_of(report) and "war.example" in report
+    assert "blocked , 3" in words_of(report) and "war.example" in report
     assert not any(part in report for part in ("xannib", "Qarsoodi", document(0)[:40], "s:0", "s:1", "s:2"))
 
 

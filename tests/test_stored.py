@@ -31,6 +31,7 @@ def test_a_recipe_file_rebuilds_its_folder_in_place(stored, tmp_path):
     (out / ".somaliweb").write_text("build")  # as every build leaves it
     sources = [f"news={SAMPLE / 'news.jsonl'}", f"crawl={SAMPLE / 'crawl.txt'}"]
     run("build", *sources, "--recipe", stored / "recipe.toml", "--quality-seed", SEED, "--out", out)
-    assert {row["id"] for row in released(out)} >= {row["id"] for row in released(stored / "corpus")}
+    replaced = {row["id"] for row in removed(out) if row["kept_id"]}
+    assert {row["id"] for row in released(out)} | replaced >= {row["id"] for row in released(stored / "corpus")}
     assert "is sound" in run("verify", out / "release")
     assert "was released" in run("explain", out, released(out)[0]["id"])

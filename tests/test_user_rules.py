@@ -106,4 +106,6 @@ def test_mistakes_are_named(recipe, source, tmp_path, file, old, new, message):
 def test_a_pattern_does_not_publish_the_contact_that_it_cuts(source, tmp_path):
     (tmp_path / "mine.toml").write_text(r"""rule = [{name = "me", cut = 'cali@example\.org|061\s?555\s?0123'}]""")
     out = build(tmp_path / "out", source, "--recipe", tmp_path / "mine.toml")
-    assert manifest(out)["recipe"]["rule"] == [{"name": "me", "cut": "<EMAIL>|<PHONE>"}]
+    assert manifest(out)["recipe"]["rule"] == [{"name": "me", "cut": "<a pattern that may hold contact details>"}]
+    shown = "".join((out / name).read_text() for name in ("release/README.md", "release/manifest.json", "report.html"))
+    assert "?0123" not in shown and "cali@" not in shown

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..errors import SomaliWebError
 from ..kernels.texts import Texts, as_texts, utf8
-from ..masking.contacts import mask_text
+from ..masking.rule_patterns import public_pattern
 from ..recipe import Normalize
 from ..store import digest
 from ..user_rule import UserRule
@@ -32,12 +32,10 @@ class RuleFailure(Exception):
 
 
 def describe(rule: UserRule) -> dict[str, str]:
-    """For a manifest. A pattern may spell out the very contact that it is there to cut."""
+    """For a manifest."""
     described = rule.identity()
     for key in described.keys() & {"remove", "cut"}:
-        unescaped = re.sub(r"\\s[*+?]?| [*+?]", " ", described[key]).replace("\\", "")
-        if (masked := mask_text(unescaped)) != unescaped:
-            described[key] = masked
+        described[key] = public_pattern(described[key])
     return described
 
 
