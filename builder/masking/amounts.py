@@ -4,11 +4,11 @@ import re
 
 CURRENCY = (
     r"[$€£]|usd|eur|gbp|kshs?|kes|etb|sos|slsh|sh\.? ?(?:so|sl)\w*\.?"
-    r"|shil+i\w+|doo?l+a+r\w*|(?:y|e)uu?ro\w*|birr?|gini|riyaa?l|dirham|pound\w*"
+    r"|shil+i\w+|doo?l+a+r\w*|(?:y|e)uu?ro\w*|birr?|gini|riyaa?l|dirham|pound\w*|ريال\w*|دولار\w*|شلن\w*|درهم\w*|جنيه\w*|دينار\w*|يورو"
 )
 MEASURE = (
     r"%|(?:qof|ruux|qoys|neef|arday|cod|km|m2|kg|tan|ton|litir|liitar|mitir|kiil\w+|hekt\w+|fuusto|jeer"
-    r"|mal?yan|mil[iy]\w+|bil[iy]\w+)\b"
+    r"|mal?yan|mil[iy]\w+|bil[iy]\w+|نسمة|شخص\w*)\b"
 )
 UNIT_AFTER = re.compile(
     rf"[.,]\d{{1,3}}\b|-?(?:kii|aad)\b| ?(?:oo )?(?:(?:{CURRENCY})(?![\w.]\w| ?\d)|{MEASURE})", re.IGNORECASE

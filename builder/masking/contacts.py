@@ -1,26 +1,35 @@
 """Masking of text. It must be settled first: an entity or an invisible mark inside a contact would hide it."""
 
+import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
 from ..cleaning.edit import Edit, Edited
-from ..kernels.characters import rows_with
+from ..kernels.characters import characters_in, rows_with
 from ..kernels.patterns import matching, matching_in_bulk, union
 from ..kernels.suspects import around_numbers
 from ..kernels.texts import Texts, from_utf8, pieces, rewrite, rows_at
 from . import accounts, emails, network, phones
+from .views import MAY_HOLD_ESCAPE, Span, View, unescaped
 
-OTHER_DIGITS = "٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹"
+OTHER_DIGITS = characters_in("٠-٩۰-۹०-९০-৯𐒠-𐒩⓪①-⑨⓿❶-❾➀-➈➊-➒")  # Arabic, Persian, Indian, Osmanya and circled
+KEYCAP = "\u20e3"
+DASH = "[\u2010-\u2015\u2043\u2212\u2500\u2796\ufe58\ufe63\u0640]"
+ODD_DIGIT = re.compile(f"[{OTHER_DIGITS}]")
+# A keycap, or the last digit of a whole number that pandas wrote as a float: 252615550123.0
+PADDED_DIGIT = re.compile(rf"([0-9])(?:\ufe0f?{KEYCAP}|(?<=[0-9]{{9}})\.0\b(?![.,]\d))")
 
 
 class Kind(NamedTuple):
     name: str
     placeholder: str
     words: str
-    find: Callable[[str], Iterator[tuple[int, int]]]
+    find: Callable[[str], Iterator[Span]]
     signs: tuple[str, ...]  # RE2 patterns. A text with none of them is passed over
     is_number: bool = False  # so its signs are sought only around runs of digits
 
@@ -28,11 +37,15 @@ class Kind(NamedTuple):
     def edit(self) -> str:
         return f"{self.name}_masked"
 
-    def spans_in(self, text: str) -> Iterator[tuple[int, int]]:
-        """`find`, with Arabic and Persian digits read as ASCII ones."""
-        for digit in "" if text.isascii() else OTHER_DIGITS:
-            text = text.replace(digit, str(int(digit)))
-        return self.find(text)
+    def spans_in(self, text: str) -> Iterator[Span]:
+        """`find`, however the text spells its characters, digits and dashes."""
+        view = unescaped(text)
+        if not view.text.isascii():
+            plain = ODD_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), view.text)
+            view = View(re.sub(DASH, "-", plain) if self.is_number else plain, view.layers)
+        if self.is_number and (".0" in view.text or KEYCAP in view.text):
+            view = view.reading(PADDED_DIGIT, lambda digit: digit[1])
+        return map(view.as_written, self.find(view.text))
 
 
 KINDS = (  # the surer come first, as a phone number may look like a part of any of them
@@ -50,14 +63,14 @@ NO_TEXTS = from_utf8(np.zeros(0, np.uint8), np.zeros(1, np.int64))  # `as_texts`
 
 def mask_contacts(texts: Texts) -> Edited:
     numbers, owners = _telling_numbers(texts)
-    in_other_digits = rows_with(texts, OTHER_DIGITS)
+    escaped, in_other_digits = matching_in_bulk(texts, MAY_HOLD_ESCAPE), rows_with(texts, OTHER_DIGITS + KEYCAP)
     held = {}
     for kind in KINDS:
         if kind.is_number:
             suspects = union(owners[matching(numbers, *kind.signs)] if len(owners) else owners, in_other_digits)
         else:
             suspects = matching_in_bulk(texts, *kind.signs)
-        texts, held[kind.edit] = rewrite(texts, suspects, partial(_mask, kind))
+        texts, held[kind.edit] = rewrite(texts, union(suspects, escaped), partial(_mask, kind))
     return Edited(texts, held)
 
 
@@ -66,8 +79,12 @@ def _telling_numbers(texts: Texts) -> tuple[Texts, np.ndarray]:
     starts, ends = around_numbers(texts, phones.LEAST_DIGITS, margin=phones.CONTEXT)
     if not len(starts):
         return NO_TEXTS, starts
-    telling = matching(pieces(texts, starts, ends), *NUMBER_SIGNS)
-    return pieces(texts, starts[telling], ends[telling]), rows_at(texts, starts[telling])
+    telling = matching(_with_hyphens(pieces(texts, starts, ends)), *NUMBER_SIGNS)
+    return _with_hyphens(pieces(texts, starts[telling], ends[telling])), rows_at(texts, starts[telling])
+
+
+def _with_hyphens(texts: Texts) -> Texts:
+    return pc.replace_substring_regex(texts, DASH, "-")
 
 
 def mask_text(text: str) -> str:

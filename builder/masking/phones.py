@@ -16,8 +16,11 @@ from typing import NamedTuple
 import phonenumbers
 
 from .amounts import is_amount, is_in_link
+from .right_to_left import MAY_BE_MIRRORED, as_drawn
+from .views import Span, merged
 
-NEXT_DIGIT = r"(?:[ \n.()/‐‑–-]{0,3}[0-9])"
+NEXT_DIGIT = r"(?:[ \n.()/·•_-]{0,4}[0-9])"
+LOOSELY_PARTED = re.compile(r"[·•_]|\n.*\n|\D{4}")  # so only a cue or a plus makes one number of it
 LEAST_DIGITS, MOST_DIGITS, MOST_GROUPS = 7, 15, 8
 DIGIT_RUN = re.compile(f"[0-9]{NEXT_DIGIT}{{{LEAST_DIGITS - 1},}}+")
 DIGITS = re.compile("[0-9]+")
@@ -30,7 +33,11 @@ CUES = (
     r"zaad|evc|sahal|e-?dahab|jeeb|waafi|m-?pesa|my ?cash|telesom|hormuud|golis|somtel",  # mobile money, networks
     r"[ln][au]mbar\w*|number-?k\w+",
 )
-CUE_WORDS = rf"(?i:\b(?:{'|'.join(CUES)})(?:\W{{1,3}}(?:no|nr|number\w*|waa|plus|us|me|on|at)){{0,2}}\W{{0,4}})"
+ARABIC_CUES = "هاتف|تل[يى]?فون|تليفون|جوال|موبايل|محمول|فاكس|واتس(?: ?[اآأ]ب)?|[اإ]تصا?ل(?:وا)?|تواصل"
+CUE_WORDS = (
+    rf"(?:(?i:\b(?:{'|'.join(CUES)})(?:\W{{1,3}}(?:no|nr|number\w*|waa|plus|us|me|on|at)){{0,2}})"
+    rf"|(?:{ARABIC_CUES})(?: (?:بنا|معنا|على|رقم|الرقم)){{0,3}})\W{{0,4}}"
+)
 CUE = re.compile(CUE_WORDS + r"\Z")
 AND_ANOTHER = re.compile(r" ?(?:[/,&|-]|ama|iyo|or) ?")
 # The number of a law, a case or an invoice, and other things that only look like a phone's.
@@ -47,13 +54,25 @@ SHAPE = re.compile(
     rf"0[0-9]{NEXT_DIGIT}{{7}}|25[1-4]{NEXT_DIGIT}{{8}}|(?:[67][0-9]|90)(?:[ -]?[0-9]){{7}}(?:[^0-9]|$)"
     rf"|{NORTH_AMERICAN.pattern}"
 )
-MAY_HOLD_PHONE = rf"(?:\+ ?\(?|{CUE_WORDS})[0-9]{NEXT_DIGIT}{{6}}|(?:^|[^0-9])(?:{SHAPE.pattern})"
+MAY_HOLD_PHONE = rf"(?:\+ ?\(?|{CUE_WORDS})[0-9]{NEXT_DIGIT}{{6}}|(?:^|[^0-9])(?:{SHAPE.pattern})|{MAY_BE_MIRRORED}"
+
+# `Faadumo 615 550 154` is written as a sum is. Only its neighbours tell.
+LIST_REACH = 200
+NAME_BEFORE = re.compile(r"(?:\b[A-Z][\w']+|\)|\n)[ :,=|(-]{0,3}\Z")
+MOBILE_IN_THREES = re.compile(r"(?:[67]\d|90)\d[ .]\d{3}[ .](?!000)\d{3}")
+LARGE_FIGURE = re.compile(r"(?<![\d+])(?<!\d[ .,])[1-9]\d{0,2}(?:[ .,]\d{3}){2,}(?!\d)")
+OF_CONTACTS = re.compile(
+    rf"(?i:\b(?:{CUES[0]}|wac\w*|contact\w*|xi(?:r|dh)ii(?:r|dh)\w*|[ln]ambar\w*|zaad|evc)\b)|<EMAIL>|\+25[1-4]"
+    rf"|\b(?:0?(?:[67]\d|90)(?:[ -]?\d){{7}}|{MOBILE_IN_THREES.pattern})\b"
+)
 
 YEAR = r"(?:19|20)\d\d"
 DATE = rf"\d\d?([ ./-])\d\d?\1{YEAR}|{YEAR}(?:[./-]\d\d?[./-]\d\d?| ?[/–-] ?{YEAR})"
 DECIMAL = r"(?<![\d.])\d+\.\d+(?!\.?\d)"
 DATE_OR_FIGURES = re.compile(rf"\b(?:{DATE})\b|{DECIMAL}[^.]+?{DECIMAL}|^\d\d?\.\d{{1,8}}(?!\.?\d)")  # 09.00, 2.046934
 NUMBER_OF_A_YEAR = re.compile(rf"\d ?/ ?{YEAR}$|^{YEAR} ?/")  # 1234/2019
+COLUMN_OF_A_PHONE = re.compile(r"\d{2,4}\n\d{3}\n\d{3,4}")  # any other is a table's
+ROUND_RANGE = re.compile(r"[1-9]\d{2,}0 ?- ?\d+0")
 DATED = re.compile(rf"\d ?\({YEAR}\)")  # a figure with its year: 4 055 807 (2012)
 AFTER_DECIMAL_POINT = re.compile(r"(?:\d[.,]|\b0\.0+ )\Z")
 TOKEN_EDGE = re.compile(r"[^\w-]")
@@ -69,7 +88,14 @@ class Reading(NamedTuple):
     after: str
 
 
-def find_phones(text: str) -> Iterator[tuple[int, int]]:
+def find_phones(text: str) -> Iterator[Span]:
+    spans = list(_find(text))
+    if (drawn := as_drawn(text)).layers:
+        spans += map(drawn.as_written, _find(drawn.text))
+    return merged(spans)
+
+
+def _find(text: str) -> Iterator[Span]:
     done = 0
     for run in DIGIT_RUN.finditer(text):
         groups = [group.span() for group in DIGITS.finditer(text, *run.span())]
@@ -78,7 +104,8 @@ def find_phones(text: str) -> Iterator[tuple[int, int]]:
                 continue
             before = text[max(start - CONTEXT, done) : start]
             cued = _is_cued(before) or (done > 0 and bool(AND_ANOTHER.fullmatch(before)))
-            if number := _number_at(text, groups[first : first + MOST_GROUPS], before, cued):
+            own = groups[first : first + (MOST_DIGITS if cued else MOST_GROUPS)]
+            if number := _number_at(text, own, before, cued) or _listed_at(text, start, before):
                 prefix = PLUS.search(before) or (")" in number and re.search(r"\(\Z", before))
                 done = start + len(number)
                 yield start - (len(prefix[0]) if prefix else 0), done
@@ -97,7 +124,9 @@ def _number_at(text: str, groups: Sequence[tuple[int, int]], before: str, cued: 
         return None
     if not plus and REFERENCE.search(before):
         return None
-    readings = list(_readings(text, groups, before))
+    readings = [
+        one for one in _readings(text, groups, before) if plus or cued or not LOOSELY_PARTED.search(one.written)
+    ]
     for reading in readings:
         if _is_international(reading) if plus or reading.digits[:2] == "00" else _is_local(reading, cued):
             return reading.written
@@ -107,12 +136,27 @@ def _number_at(text: str, groups: Sequence[tuple[int, int]], before: str, cued: 
     return None
 
 
+def _listed_at(text: str, start: int, before: str) -> str | None:
+    """A mobile number after a name, near other contacts and no other large figures."""
+    if not (number := MOBILE_IN_THREES.match(text, start)) or not NAME_BEFORE.search(before):
+        return None
+    earlier, later = text[max(start - LIST_REACH, 0) : start], text[number.end() : number.end() + LIST_REACH]
+    if re.match(r"[ .,]?\d{3}|\d", later) or is_amount(before, "", later, surely=False) or REFERENCE.search(before):
+        return None
+    near = f"{earlier}#{later}"
+    in_list = OF_CONTACTS.search(near) and all(map(_could_be_listed, LARGE_FIGURE.findall(near)))
+    return number[0] if in_list and _exists(number[0], "SO") else None
+
+
+def _could_be_listed(figure: str) -> bool:
+    return bool(MOBILE_IN_THREES.fullmatch(figure.removeprefix("252 ")))
+
+
 def _readings(text: str, groups: Sequence[tuple[int, int]], before: str) -> Iterator[Reading]:
     for _, end in groups:
         written = text[groups[0][0] : end]
         digits = "".join(DIGITS.findall(written))
-        fits = LEAST_DIGITS <= len(digits) <= MOST_DIGITS + 2 and written.count("\n") <= 1
-        if fits and not DATE_OR_FIGURES.search(written):
+        if LEAST_DIGITS <= len(digits) <= MOST_DIGITS + 2 and not DATE_OR_FIGURES.search(written):
             yield Reading(written, digits, before, text[end : end + 30])
 
 
@@ -147,7 +191,8 @@ def _is_local(reading: Reading, cued: bool) -> bool:
     if NORTH_AMERICAN.fullmatch(written):
         return _exists(digits, "US")
     in_table = re.search(r"\d\s\Z", before) or "\n" in written or "." in written
-    is_figure = digits.endswith("000") or in_table or is_amount(before, written, after, surely=False)
+    is_round = digits.endswith("000") or ROUND_RANGE.fullmatch(written)
+    is_figure = is_round or in_table or is_amount(before, written, after, surely=False)
     return len(digits) == 9 and not is_figure and _exists(digits, "SO")
 
 
@@ -159,8 +204,10 @@ def _is_inside_something(reading: Reading) -> bool:
 
 
 def _could_be_dialled(reading: Reading) -> bool:
-    first_line, wrapped, _ = reading.written.partition("\n")
-    if wrapped and len("".join(DIGITS.findall(first_line))) >= LEAST_DIGITS:  # the next line starts something else
+    first_lines = reading.written.rpartition("\n")[0]
+    if len("".join(DIGITS.findall(first_lines))) >= LEAST_DIGITS:  # the last line starts something else
+        return False
+    if "\n" in first_lines and not COLUMN_OF_A_PHONE.fullmatch(reading.written):
         return False
     is_other = NUMBER_OF_A_YEAR.search(reading.written) or is_amount(reading.before, reading.written, reading.after)
     return len(reading.digits.removeprefix("00")) <= MOST_DIGITS and not is_other
