@@ -51,6 +51,13 @@ URL_PARTS = [
         *("5.4.3.2 = 120", "v12.10.122.5", "192.168.5.3", "Chrome/90.0.44.93", "1.200.100.100 shilin", "22:36:15:10"),
         *("4111 1111 1111 1112", "4000 4500 5000 5500", "GB82 WEST 1234 5698 7654 33", "facebook.com/4111111111111111"),
         *("https://a.example/?p=1193&sid=4411&author=cali", "ab0615550123cdef4567ab89cdef0123"),
+        *("بلغ عدد السكان 1 234 567 061 نسمة", "في 12-05-2021 الساعة 10", "عام 1960 1969 1991 م", "615550123 ريال"),
+        *("1500000+ qof", "252000000000+ shilin", "20 000 000+", "615550123.0 shilin", "615550123.00", "61000—7500"),
+        *("tel: 2019—2023", "Lambar\n10\n25\n300\n12", "Lambar\n1\n2\n3\n4\n5\n6\n7\n8", "IMG_0615_550123", "1️⃣ 2️⃣"),
+        *("Faadumo 615 550 154", "Shiinaha 615 550 154\nHindiya 612 334 221\nMasar 104 258 327"),
+        *("Wasiirka xiriirka: dakhligu waa 615 550 154.", "Xiriirka Kubadda 615 550 154 doolar ayuu helay"),
+        *("0.4111111111111111", "0,4111111111111111", "4111111111111111ab12cd", "$4111111111111111"),
+        *("7310 4111 1111 1111 1111 8120", "4111 1111 1111 1111 8120", "raac @hodan. Waxaa", "raac @hodan. so dhawow"),
     ],
 )
 def test_figures_and_look_alikes_stay(text):
@@ -78,6 +85,9 @@ def test_figures_and_look_alikes_stay(text):
             "hodan@example.\ncom",
             "hodan@exam\nple.com",
         ),
+        *("cali@example[.]org", "cali(@)example.org", "cali@example. org", r"cali\@example.org", "cali@example .org"),
+        *("cali[.]nuur [@] mail{.}example (.) co[.]uk", "cali ( at ) example [ dot ] org", "cali @ example . org"),
+        *(r"cali\_nuur\@example\.org", "cali@mail.example. edu. so", "cali @example[.]org", r"cali\u0040example.org"),
     ],
 )
 def test_email_addresses(address):
@@ -93,6 +103,8 @@ def test_email_addresses(address):
         *("+44 20 7946 0123", "07400 123456", "0712 345678", "+1 (612) 555-0123", "(612) 555-0123", "612-555-0123"),
         *("+252\u200e 61\u200e 555\u200e 0142", "061&nbsp;555&nbsp;0142", "+252 61\n555 0142", "061 555\n0142"),
         *("٠٦١٥٥٥٠١٤٢", "+۲۵۲ ۶۱ ۵۵۵ ۰۱۴۲", "０６１５５５０１４２", "061Â\xa0555Â\xa00142", "𝟎𝟔𝟏𝟓𝟓𝟓𝟎𝟏𝟒𝟐"),
+        *("061—555—0123", "061 − 555 − 0123", "⓪⑥①⑤⑤⑤⓪①②③", "".join(f"{digit}\ufe0f\u20e3" for digit in "0615550123")),
+        *("252615550123.0", r"+252\u00a061\u00a0555\u00a00161", "966501234568+", "0152 555 61 252+"),
     ],
 )
 def test_phone_numbers(number):
@@ -106,6 +118,20 @@ def test_phone_numbers(number):
         ("la xiriir 0615550123 qofka ama 0615550124 Sh Axmed", "la xiriir <PHONE> qofka ama <PHONE> Sh Axmed"),
         ("063-4455667 ama 4455668, 615550000.", "<PHONE> ama <PHONE>, <PHONE>."),
         ("Lambarka: 4455667 Telfoon: 4455667/4455668", "Lambarka: <PHONE> Telfoon: <PHONE>"),
+        ("هاتف: 0152 555 61 252+ أو ٠١٥٣-٥٥٥-٠٦١", "هاتف: <PHONE> أو <PHONE>"),
+        ("مكتب مقديشو 0152 555 61 (252+)، جوال: 0501234568", "مكتب مقديشو <PHONE>، جوال: <PHONE>"),
+        ("مكتب مقديشو 0152 555 61 00252 اليوم", "مكتب مقديشو <PHONE> اليوم"),
+        ("Tel: 061\n555\n0123\n2020 ayaa, tel: 061·555·0124", "Tel: <PHONE>\n2020 ayaa, tel: <PHONE>"),
+        ("Tel: 445—12—34, tel: 070\n\n123\n\n4567", "Tel: <PHONE>, tel: <PHONE>"),
+        ("1. Cali 0615550153\n2. Faadumo 615 550 154\n3. Nuur", "1. Cali <PHONE>\n2. Faadumo <PHONE>\n3. Nuur"),
+        ("Cali: 615 550 153, Faadumo (xoghaye) 615 550 154", "Cali: <PHONE>, Faadumo (xoghaye) <PHONE>"),
+        ("Kala xiriir:\nFaadumo 615 550 154", "Kala xiriir:\nFaadumo <PHONE>"),
+        ("cali@example.com. net ayaa", "<EMAIL>. net ayaa"),
+        ("kaarka 6212 3456 7890 1234 569 oo uu leeyahay", "kaarka <CARD> oo uu leeyahay"),
+        ("Kaarka,4111111111111111,12/25,5500000000000004", "Kaarka,<CARD>,12/25,<CARD>"),
+        ("4111 1111 1111 1111 1225 ama 4111-1111-1111-1111 2027", "<CARD> 1225 ama <CARD> 2027"),
+        ("4111 1111 1111 1111 5500 0000 0000 0004 411111111111111112/25", "<CARD> <CARD> <CARD>12/25"),
+        ("4111 1111 1111 1111Read more, DE89370400440532013000Read more", "<CARD>Read more, <IBAN>Read more"),
         ("Qiimaha $0.25 0615550123", "Qiimaha $0.25 <PHONE>"),
         ("Qiimaha 0.5 0712345678", "Qiimaha 0.5 <PHONE>"),
         ("www.example.com|0615550123", "www.example.com|<PHONE>"),

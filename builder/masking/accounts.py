@@ -27,7 +27,7 @@ CARD_LAYOUTS = [
 CARD_NAMED = re.compile(r"(?i:\b(?:kaa?r(?:k|ar|\b)|card|visa|master ?card|amex)).{0,30}\Z")
 EXPIRY_AFTER = re.compile(rf"\W{{0,3}}(?:{EXPIRY}|20[2-4]\d\b|\d\d,\d\d\b)")
 FIGURE_BEFORE, FIGURE_AFTER = re.compile(r"\b(?!20[0-4]\d)\d{4}[ -]\Z"), re.compile(r"[ -]\d{4}\b")
-DECIMAL_COMMA = re.compile(r"\b\d{1,3},\Z")
+DECIMAL_COMMA = re.compile(r"(?<![\w/])\d{1,3},\Z")
 HASH_GOES_ON = re.compile(r"[a-f]+\d|[A-F]+\d|_")
 
 

@@ -18,11 +18,11 @@ from . import accounts, emails, network, phones
 from .views import MAY_HOLD_ESCAPE, Span, View, unescaped
 
 OTHER_DIGITS = characters_in("٠-٩۰-۹०-९০-৯𐒠-𐒩⓪①-⑨⓿❶-❾➀-➈➊-➒")  # Arabic, Persian, Indian, Osmanya and circled
-KEYCAP = "\u20e3"
+PADDING = "\u20e3Â"  # a keycap, and what mojibake leaves of a hard space
 DASH = "[\u2010-\u2015\u2043\u2212\u2500\u2796\ufe58\ufe63\u0640]"
 ODD_DIGIT = re.compile(f"[{OTHER_DIGITS}]")
-# A keycap, or the last digit of a whole number that pandas wrote as a float: 252615550123.0
-PADDED_DIGIT = re.compile(rf"([0-9])(?:\ufe0f?{KEYCAP}|(?<=[0-9]{{9}})\.0\b(?![.,]\d))")
+# The second kind ends a whole number that pandas wrote as a float: 252615550123.0
+PADDED_DIGIT = re.compile(rf"([0-9])(?:\ufe0f?[{PADDING}]+|(?<=[0-9]{{9}})\.0\b(?![.,]\d))")
 
 
 class Kind(NamedTuple):
@@ -43,7 +43,7 @@ class Kind(NamedTuple):
         if not view.text.isascii():
             plain = ODD_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), view.text)
             view = View(re.sub(DASH, "-", plain) if self.is_number else plain, view.layers)
-        if self.is_number and (".0" in view.text or KEYCAP in view.text):
+        if self.is_number and any(sign in view.text for sign in (".0", *PADDING)):
             view = view.reading(PADDED_DIGIT, lambda digit: digit[1])
         return map(view.as_written, self.find(view.text))
 
@@ -63,7 +63,7 @@ NO_TEXTS = from_utf8(np.zeros(0, np.uint8), np.zeros(1, np.int64))  # `as_texts`
 
 def mask_contacts(texts: Texts) -> Edited:
     numbers, owners = _telling_numbers(texts)
-    escaped, in_other_digits = matching_in_bulk(texts, MAY_HOLD_ESCAPE), rows_with(texts, OTHER_DIGITS + KEYCAP)
+    escaped, in_other_digits = matching_in_bulk(texts, MAY_HOLD_ESCAPE), rows_with(texts, OTHER_DIGITS + PADDING)
     held = {}
     for kind in KINDS:
         if kind.is_number:

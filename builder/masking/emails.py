@@ -10,7 +10,7 @@ FILE_ENDING = r"(?i:png|jpe?g|gif|svg|webp|avif|ico|css|js|pdf|mp[34])\b"  # as 
 LABEL = r"[\w-]{1,63}"
 OPENING, CLOSING = r"[\[({<_] ?", r" ?[\])}>_]"
 SPELLED_DOT = rf"(?:\s?{OPENING}(?:(?i:dot)|\.){CLOSING}\s?|\s(?i:dot)\s)"
-DOT = rf"(?:\\?\.|{SPELLED_DOT})"
+DOT = rf"(?:\\{{0,2}}\.|{SPELLED_DOT})"
 # After `example. `, any other word starts the next sentence.
 SURE_ENDING = r"(?:com|net|org|edu|gov|info|COM|NET|ORG|co|ac|so|uk|ke|et|dj|se|no|dk|fi|nl|de|ca|fr)\b(?!['-]\w)"
 DOMAINS = (
@@ -27,7 +27,7 @@ AFTER_BARE_AT = (
     rf"(?:{MAIL_HOST}(?:\s?\.\s?|{SPELLED_DOT})|(?:{LABEL}\.)?(?:{LABEL}{SPELLED_DOT}){{1,4}}){COMMON_ENDING}\b"
 )
 # Starts at the @, which `re` finds quickly; the mailbox before it is taken afterwards.
-AT = rf"@|%40|{OPENING}(?:(?i:at)|@){CLOSING}"
+AT = rf"@|%40|{OPENING}(?:(?i:at)|@){CLOSING} ?"
 AT_AND_DOMAIN = re.compile(rf"(?:{AT})(?:{'|'.join(DOMAINS)})| (?i:at)\s{AFTER_BARE_AT}")
 MAILBOX_REVERSED = re.compile(
     r"\\{0,2}\s?(?:[._+-]\\|[\w.%+-]|'(?=\w)|\s?[\])}] ?(?:(?i:tod)|\.) ?[\[({]\s?|\s(?i:tod)\s){0,100}\w"

@@ -11,7 +11,7 @@ from .views import View
 LETTER = "[\u05d0-\u05ea\u0621-\u063f\u0641-\u064a]"
 GROUPS = r"[0-9](?:[ ()-]{0,3}[0-9]){6}"
 MAY_BE_MIRRORED = rf"{GROUPS}\)? ?\+|{LETTER}[^\n]*{GROUPS}|{GROUPS}[^\n]*{LETTER}"
-NUMBER = re.compile(r"[0-9](?:[ ()-]{0,3}[0-9]){6,40}+(?:(?P<plus>\)? ?\+(?! ?\(?[0-9]))\)?|\))?")
+NUMBER = re.compile(r"[0-9](?:[ ()-]{0,3}[0-9]){6,40}+(?:(?P<plus>\)?(?:\+| \+(?! [0-9]))(?!\(?[0-9]))\)?|\))?")
 RIGHT_TO_LEFT = re.compile(LETTER)
 REACH = 12  # characters, so that a Latin sentence beside a quotation is read as it is written
 PIECE = re.compile(r"[0-9]+|.")
