@@ -80,7 +80,8 @@ def _is_something_else(card: re.Match[str], before: str) -> bool:
     if CARD_NAMED.search(before):
         return False
     if len(groups) == 1:
-        return bool(DECIMAL_COMMA.search(before) or HASH_GOES_ON.match(after))
+        is_decimal = DECIMAL_COMMA.search(before) and not re.match(r",\S", card.string[card.end() : card.end() + 2])
+        return bool(is_decimal or HASH_GOES_ON.match(after))
     goes_on = FIGURE_AFTER.match(after) and not any(_cards_at(card.string, card.end() + 1))
     return bool(goes_on or FIGURE_BEFORE.search(before))
 

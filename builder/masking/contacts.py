@@ -21,8 +21,8 @@ OTHER_DIGITS = characters_in("٠-٩۰-۹०-९০-৯𐒠-𐒩⓪①-⑨⓿❶-
 PADDING = "\u20e3Â"  # a keycap, and what mojibake leaves of a hard space
 DASH = "[\u2010-\u2015\u2043\u2212\u2500\u2796\ufe58\ufe63\u0640]"
 ODD_DIGIT = re.compile(f"[{OTHER_DIGITS}]")
-# The second kind ends a whole number that pandas wrote as a float: 252615550123.0
-PADDED_DIGIT = re.compile(rf"([0-9])(?:\ufe0f?[{PADDING}]+|(?<=[0-9]{{9}})\.0\b(?![.,]\d))")
+# The last kind ends a whole number that pandas wrote as a float: 252615550123.0
+PADDED_DIGIT = re.compile(rf"([0-9])(?:\ufe0f?[{PADDING}]+|%20(?=[0-9])|(?<=[0-9]{{9}})\.0\b(?![.,]\d))")
 
 
 class Kind(NamedTuple):
@@ -43,7 +43,7 @@ class Kind(NamedTuple):
         if not view.text.isascii():
             plain = ODD_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), view.text)
             view = View(re.sub(DASH, "-", plain) if self.is_number else plain, view.layers)
-        if self.is_number and any(sign in view.text for sign in (".0", *PADDING)):
+        if self.is_number and any(sign in view.text for sign in (".0", "%20", *PADDING)):
             view = view.reading(PADDED_DIGIT, lambda digit: digit[1])
         return map(view.as_written, self.find(view.text))
 

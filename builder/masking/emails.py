@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from .views import Span, merged
+
 MAY_HOLD_EMAIL = ("@", "%40", r"(?i) at ", r"(?i)at[\])}>_]")
 MAIL_HOST = "(?i:gmail|hotmail|yahoo|outlook|icloud|aol)"
 COMMON_ENDING = r"(?i:com|net|org|so|co\.uk)"
@@ -10,9 +12,11 @@ FILE_ENDING = r"(?i:png|jpe?g|gif|svg|webp|avif|ico|css|js|pdf|mp[34])\b"  # as 
 LABEL = r"[\w-]{1,63}"
 OPENING, CLOSING = r"[\[({<_] ?", r" ?[\])}>_]"
 SPELLED_DOT = rf"(?:\s?{OPENING}(?:(?i:dot)|\.){CLOSING}\s?|\s(?i:dot)\s)"
-DOT = rf"(?:\\{{0,2}}\.|{SPELLED_DOT})"
+DOT = rf"(?:\\{{0,2}}\.|。|{SPELLED_DOT})"
 # After `example. `, any other word starts the next sentence.
-SURE_ENDING = r"(?:com|net|org|edu|gov|info|COM|NET|ORG|co|ac|so|uk|ke|et|dj|se|no|dk|fi|nl|de|ca|fr)\b(?!['-]\w)"
+SURE_ENDING = (
+    r"(?:com|net|org|edu|gov|info|COM|NET|ORG|Com|Org|co|ac|so|uk|ke|et|dj|se|no|dk|fi|nl|de|ca|fr)\b(?!['-]\w)"
+)
 DOMAINS = (
     rf"(?:{LABEL}\.){{1,8}}?(?:com|net|org)(?=\.?[A-Z][a-z]{{2}})",  # the next sentence is glued on
     rf"\s?(?:{LABEL}{DOT}){{0,4}}(?!{SURE_ENDING}){LABEL}(?:(?: ?\. | \.|,(?=com|net|org)){SURE_ENDING}){{1,2}}"
@@ -35,9 +39,14 @@ MAILBOX_REVERSED = re.compile(
 # After a space, as in "raac @bbc.somali".
 HANDLE = re.compile(rf"@(?!\s|{MAIL_HOST}\s?[.,]\s?\w|.*(?:\.|[\])}}] ?)(?:com|net|org)$)")
 LONGEST_MAILBOX = 150
+BACKWARDS = re.compile(r"\b(?:moc|gro|ten)\.[\w.-]{1,63}@[\w.+-]{0,63}\w")  # a page's style turns it round
 
 
-def find_emails(text: str) -> Iterator[tuple[int, int]]:
+def find_emails(text: str) -> Iterator[Span]:
+    return merged([*_written_forwards(text), *map(re.Match.span, BACKWARDS.finditer(text) if "@" in text else ())])
+
+
+def _written_forwards(text: str) -> Iterator[Span]:
     done = 0
     for match in AT_AND_DOMAIN.finditer(text):
         start = match.start()

@@ -124,8 +124,8 @@ def _public_url(url: str) -> str | None:
     url = USER_PART.sub(r"\1", url)
     plain = _settled(_unquoted(url))
     # In running text, a link's path is left alone. Here each piece of it is judged by itself as well.
-    masked = URL_PIECE.sub(_masked_piece, _masked(plain))
-    return url if masked == plain else masked
+    masked = URL_PIECE.sub(_masked_piece, MARKUP.sub("", _masked(plain)))
+    return url if masked == MARKUP.sub("", plain) else masked
 
 
 def _masked_piece(piece: re.Match[str]) -> str:

@@ -33,10 +33,10 @@ CUES = (
     r"zaad|evc|sahal|e-?dahab|jeeb|waafi|m-?pesa|my ?cash|telesom|hormuud|golis|somtel",  # mobile money, networks
     r"[ln][au]mbar\w*|number-?k\w+",
 )
-ARABIC_CUES = "هاتف|تل[يى]?فون|تليفون|جوال|موبايل|محمول|فاكس|واتس(?: ?[اآأ]ب)?|[اإ]تصا?ل(?:وا)?|تواصل"
+ARABIC_CUES = "هاتف|تل[يى]?فون|جوال|موبايل|محمول|فاكس|واتس(?: ?[اآأ]ب)?|[اإ]تصا?ل(?:وا)?|تواصل"
 CUE_WORDS = (
     rf"(?:(?i:\b(?:{'|'.join(CUES)})(?:\W{{1,3}}(?:no|nr|number\w*|waa|plus|us|me|on|at)){{0,2}})"
-    rf"|(?:{ARABIC_CUES})(?: (?:بنا|معنا|على|رقم|الرقم)){{0,3}})\W{{0,4}}"
+    rf"|(?:{ARABIC_CUES})(?: (?:بنا|معنا|على|رقم|الرقم)){{0,3}}|[☎✆📞📱📲])\W{{0,4}}"
 )
 CUE = re.compile(CUE_WORDS + r"\Z")
 AND_ANOTHER = re.compile(r" ?(?:[/,&|-]|ama|iyo|or) ?")
@@ -54,7 +54,9 @@ SHAPE = re.compile(
     rf"0[0-9]{NEXT_DIGIT}{{7}}|25[1-4]{NEXT_DIGIT}{{8}}|(?:[67][0-9]|90)(?:[ -]?[0-9]){{7}}(?:[^0-9]|$)"
     rf"|{NORTH_AMERICAN.pattern}"
 )
-MAY_HOLD_PHONE = rf"(?:\+ ?\(?|{CUE_WORDS})[0-9]{NEXT_DIGIT}{{6}}|(?:^|[^0-9])(?:{SHAPE.pattern})|{MAY_BE_MIRRORED}"
+MAY_HOLD_PHONE = (
+    rf"(?:\+ ?\(?|{CUE_WORDS})[0-9]{NEXT_DIGIT}{{6}}|(?:^|[^0-9])(?:{SHAPE.pattern})|[0-9]%20[0-9]|{MAY_BE_MIRRORED}"
+)
 
 # `Faadumo 615 550 154` is written as a sum is. Only its neighbours tell.
 LIST_REACH = 200

@@ -18,7 +18,7 @@ from .views import View, plainly, unescaped
 
 MARKUP = re.compile(
     r"(?s)<!--.{0,300}?-->|</?(?![A-Z]{2,8}>)[A-Za-z][\w-]*+(?::\w++)?(?:[\s/][^<>]*+)?>"  # HTML, but no placeholder
-    r"|\[/?(?!(?:at|dot)\])[a-z]++(?:=[^\s\]]*+)?\]|\*\*|'''?|\[\[|\]\]"  # shortcodes, Markdown and wiki marks
+    r"|\[/?(?!(?:at|dot)\])[a-z]++(?:=[^\s\[\]]*+)?\]|\*\*|'''?|\[\[|\]\]"  # shortcodes, Markdown and wiki marks
 )
 SPELLING = re.compile(r"&(?:amp;)*#?\w+;|(?:%[0-9A-Fa-f]{2})+|[ÂÃâ][^ -~]{1,2}|[^\n -~\u0621-\u064a]")
 GAP = re.compile(r"\s{2,}")
