@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from ..cleaning.invisible import without_invisible
 from ..cleaning.repair import repair_text
 from ..cleaning.special_tokens import LITERAL
-from ..kernels.patterns import matching_in_bulk
+from ..kernels.patterns import matching
 from ..kernels.texts import as_texts
 from ..reading.lines import MOST_DOCUMENT_BYTES
 from .contacts import KINDS, mask_text
@@ -31,7 +31,10 @@ URL_PIECE = re.compile(r"[^/?&;#]+")
 LONGEST = 4000  # of a field that is looked into; browsers take no longer address
 # Only a value with one of these is looked into. Nearly all ids and addresses have none.
 CONTACT_SIGNS = [SECRET_PARAMETER, *(sign for kind in KINDS for sign in kind.signs if sign not in ANY_PARAMETER)]
-DISGUISE_SIGNS = [r"[^ -~]|[%\\\[*]|&#?\w+;|<[^u]|<u[^r]|\{\{|''|\(\)|  |[0-9]\+[0-9]", SCIENTIFIC.pattern]  # not <urn:
+DISGUISE_SIGNS = [
+    r"[^ -~]|[%\\\[*]|&#?\w+;|<[^u]|<u[^r]|\{\{|''|\(\)|  |[0-9]\+[0-9]{2}[0-9+]",
+    SCIENTIFIC.pattern,
+]  # not <urn:
 SIGNS = "|".join(f"(?:{sign})" for sign in (*CONTACT_SIGNS, *DISGUISE_SIGNS))
 SIGNS_IN_URL, SIGNS_IN_ID = SIGNS + r"|^(?:[^h]|h[^t])", SIGNS + "|/"
 
@@ -50,7 +53,7 @@ def public_values(values: Sequence[str | None], column: str = "") -> list[str | 
     """For the columns that a recipe keeps. A name such as `phone` is a cue, as it is before a number in a text."""
     cue = "Tel: " if CUE.search(column.replace("_", " ")) else ""
     public = list(values)
-    rows = matching_in_bulk(as_texts([cue + value if value else "" for value in values]), SIGNS_IN_ID).tolist()
+    rows = matching(as_texts([cue + value if value else "" for value in values]), SIGNS_IN_ID).tolist()
     texts = {}
     for row in rows:
         if len(value := values[row] or "") > MOST_DOCUMENT_BYTES:
@@ -83,7 +86,7 @@ def _changed(
     seen_as: Callable[[str], str] = str,
 ) -> list[str | None]:
     changed = list(values)
-    for row in matching_in_bulk(as_texts([seen_as(value or "") for value in values]), signs):
+    for row in matching(as_texts([seen_as(value or "") for value in values]), signs):
         value = values[row] or ""
         changed[row] = change(value) if len(value) <= LONGEST else None
     return changed

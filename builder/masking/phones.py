@@ -16,7 +16,7 @@ from typing import NamedTuple
 import phonenumbers
 
 from .amounts import is_amount, is_in_link
-from .right_to_left import MAY_BE_MIRRORED, as_drawn
+from .right_to_left import MAY_BE_MIRRORED, found_as_drawn
 from .views import Span, merged
 
 NEXT_DIGIT = r"(?:[ \n.()/·•_-]{0,4}[0-9])"
@@ -70,6 +70,7 @@ OF_CONTACTS = re.compile(
 
 YEAR = r"(?:19|20)\d\d"
 DATE = rf"\d\d?([ ./-])\d\d?\1{YEAR}|{YEAR}(?:[./-]\d\d?[./-]\d\d?| ?[/–-] ?{YEAR})"
+REST_OF_A_DATE = re.compile(rf"(?<=\d([./-]))\d\d?\1{YEAR}\b")
 DECIMAL = r"(?<![\d.])\d+\.\d+(?!\.?\d)"
 DATE_OR_FIGURES = re.compile(rf"\b(?:{DATE})\b|{DECIMAL}[^.]+?{DECIMAL}|^\d\d?\.\d{{1,8}}(?!\.?\d)")  # 09.00, 2.046934
 NUMBER_OF_A_YEAR = re.compile(rf"\d ?/ ?{YEAR}$|^{YEAR} ?/")  # 1234/2019
@@ -91,10 +92,7 @@ class Reading(NamedTuple):
 
 
 def find_phones(text: str) -> Iterator[Span]:
-    spans = list(_find(text))
-    if (drawn := as_drawn(text)).layers:
-        spans += map(drawn.as_written, _find(drawn.text))
-    return merged(spans)
+    return merged([*_find(text), *found_as_drawn(_find, text)])
 
 
 def _find(text: str) -> Iterator[Span]:
@@ -102,7 +100,7 @@ def _find(text: str) -> Iterator[Span]:
     for run in DIGIT_RUN.finditer(text):
         groups = [group.span() for group in DIGITS.finditer(text, *run.span())]
         for first, (start, _) in enumerate(groups):
-            if start < done:
+            if start < done or (first and groups[first - 1][1] != done and not _may_start_midway(text, start)):
                 continue
             before = text[max(start - CONTEXT, done) : start]
             cued = _is_cued(before) or (done > 0 and bool(AND_ANOTHER.fullmatch(before)))
@@ -111,6 +109,11 @@ def _find(text: str) -> Iterator[Span]:
                 prefix = PLUS.search(before) or (")" in number and re.search(r"\(\Z", before))
                 done = start + len(number)
                 yield start - (len(prefix[0]) if prefix else 0), done
+
+
+def _may_start_midway(text: str, start: int) -> bool:
+    """After other digits, no cue or plus can stand before it."""
+    return bool(SHAPE.match(text, start)) and not REST_OF_A_DATE.match(text, start)
 
 
 def _is_cued(before: str) -> bool:

@@ -4,27 +4,31 @@
 """
 
 import re
+from collections.abc import Callable, Iterator
 
 from .amounts import GROUPED_THOUSANDS
-from .views import View
+from .views import Span, View
 
 LETTER = "[\u05d0-\u05ea\u0621-\u063f\u0641-\u064a]"
-GROUPS = r"[0-9](?:[ ()-]{0,3}[0-9]){6}"
-MAY_BE_MIRRORED = rf"{GROUPS}\)? ?\+|{LETTER}[^\n]*{GROUPS}|{GROUPS}[^\n]*{LETTER}"
-NUMBER = re.compile(r"[0-9](?:[ ()-]{0,3}[0-9]){6,40}+(?:(?P<plus>\)?(?:\+| \+(?! [0-9]))(?!\(?[0-9]))\)?|\))?")
+MAY_BE_MIRRORED = rf"[0-9]\)? ?\+(?:[^0-9]|$)|{LETTER}"
+NUMBER = re.compile(r"[0-9](?:[ ()-]{0,3}[0-9]){8,40}+(?:(?P<plus>\)?(?:\+| \+(?! [0-9]))(?!\(?[0-9]))\)?|\))?")
 RIGHT_TO_LEFT = re.compile(LETTER)
 REACH = 12  # characters, so that a Latin sentence beside a quotation is read as it is written
 PIECE = re.compile(r"[0-9]+|.")
 OPPOSITES = {"(": ")", ")": "("}
 
 
-def as_drawn(text: str) -> View:
-    """Each number that may be mirrored has its groups turned round. Any part of it stands for the whole."""
-    return View(text) if text.isascii() and "+" not in text else View(text).reading(NUMBER, _turned)
+def found_as_drawn(find: Callable[[str], Iterator[Span]], text: str) -> Iterator[Span]:
+    """What `find` gives once each number that may be mirrored has its groups turned round."""
+    if ("+" in text or not text.isascii()) and (drawn := View(text).reading(NUMBER, _turned)).layers:
+        for start, end in find(drawn.text):
+            both_ends = sum(drawn.as_written((start, end)))  # of the whole number, if it was turned
+            yield both_ends - end, both_ends - start
 
 
 def _turned(number: re.Match[str]) -> str:
     near = number.string[max(number.start() - REACH, 0) : number.end() + REACH]
-    if not number["plus"] and (GROUPED_THOUSANDS.fullmatch(number[0]) or not RIGHT_TO_LEFT.search(near)):
+    is_forwards = number.string.endswith(("+", "+(", "+ "), 0, number.start()) or GROUPED_THOUSANDS.fullmatch(number[0])
+    if not number["plus"] and (is_forwards or not RIGHT_TO_LEFT.search(near)):
         return number[0]
     return "".join(OPPOSITES.get(piece, piece) for piece in reversed(PIECE.findall(number[0])))
