@@ -31,11 +31,9 @@ URL_PIECE = re.compile(r"[^/?&;#]+")
 LONGEST = 4000  # of a field that is looked into; browsers take no longer address
 # Only a value with one of these is looked into. Nearly all ids and addresses have none.
 CONTACT_SIGNS = [SECRET_PARAMETER, *(sign for kind in KINDS for sign in kind.signs if sign not in ANY_PARAMETER)]
-DISGUISE_SIGNS = [
-    r"[^ -~]|[%\\\[*]|&#?\w+;|<[^u]|<u[^r]|\{\{|''|\(\)|  |[0-9]\+[0-9]{2}[0-9+]",
-    SCIENTIFIC.pattern,
-]  # not <urn:
-SIGNS = "|".join(f"(?:{sign})" for sign in (*CONTACT_SIGNS, *DISGUISE_SIGNS))
+SPELLING_SIGNS = r"[^ -~]|[%\\]|&#?\w+;|  |[0-9]\+[0-9]{2}[0-9+]"
+MARKUP_SIGNS = r"<[^u]|<u[^r]|[\[*]|\{\{|''|\(\)"  # many ids open with <urn:
+SIGNS = "|".join(f"(?:{sign})" for sign in (*CONTACT_SIGNS, SPELLING_SIGNS, MARKUP_SIGNS, SCIENTIFIC.pattern))
 SIGNS_IN_URL, SIGNS_IN_ID = SIGNS + r"|^(?:[^h]|h[^t])", SIGNS + "|/"
 
 
@@ -52,21 +50,18 @@ def public_ids(ids: Sequence[str | None]) -> list[str | None]:
 def public_values(values: Sequence[str | None], column: str = "") -> list[str | None]:
     """For the columns that a recipe keeps. A name such as `phone` is a cue, as it is before a number in a text."""
     cue = "Tel: " if CUE.search(column.replace("_", " ")) else ""
-    public = list(values)
-    rows = matching(as_texts([cue + value if value else "" for value in values]), SIGNS_IN_ID).tolist()
-    texts = {}
-    for row in rows:
+    public, texts = list(values), {}
+    for row in matching(as_texts([cue + value if value else "" for value in values]), SIGNS_IN_ID).tolist():
         if len(value := values[row] or "") > MOST_DOCUMENT_BYTES:
             public[row] = None
         elif re.fullmatch(r"https?://\S+", value):
             public[row] = _public_url(value)
-        else:  # straight quotes would break a list
-            public[row] = repaired = LOCAL_PATH.sub(
-                "<PATH>", value if SERIALIZED.fullmatch(value) else _repaired(value)
-            )
-            texts[row] = cue + _in_full(repaired)
-    for (row, text), masked in zip(texts.items(), mask_raw(list(texts.values())) if texts else ()):
-        public[row] = _defused(public[row] or "" if masked == text else masked.removeprefix(cue))
+        else:
+            repaired = value if SERIALIZED.fullmatch(value) else _repaired(value)  # straight quotes would break a list
+            texts[row] = LOCAL_PATH.sub("<PATH>", repaired)
+    plain = [cue + _in_full(text) for text in texts.values()]
+    for (row, text), before, after in zip(texts.items(), plain, mask_raw(plain) if plain else ()):
+        public[row] = _defused(text if after == before else after.removeprefix(cue))
     return public
 
 
