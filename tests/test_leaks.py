@@ -169,6 +169,7 @@ def test_a_column_of_numbers_with_a_blank(tmp_path, file, save):
     [
         (str(["go’aan", "061\xa0555\xa00123", "qof\ncali@example.org"]), r"['go’aan', '<PHONE>', 'qof\n<EMAIL>']"),
         (str([252615550123.0, 12.5]), "[<PHONE>, 12.5]"),
+        ("[252615550123.0,252615550124.0]", "[<PHONE>,<PHONE>]"),
         (str(["/home/cali/a.txt", r"C:\Users\Cali Nuur\a.txt", "war"]), "['<PATH>', '<PATH>', 'war']"),
         ("ka yimid /data/home/cali/a.txt shalay", "ka yimid <PATH> shalay"),
         *((path, "<PATH>") for path in ("/home/cali", "~/a.txt", "file:///Users/cali/a", r"D:\war\a.html")),

@@ -22,7 +22,7 @@ PADDING = "\u20e3Â"  # a keycap, and what mojibake leaves of a hard space
 DASH = "[\u2010-\u2015\u2043\u2212\u2500\u2796\ufe58\ufe63\u0640]"
 ODD_DIGIT = re.compile(f"[{OTHER_DIGITS}]")
 # The last kind ends a whole number that pandas wrote as a float: 252615550123.0
-PADDED_DIGIT = re.compile(rf"([0-9])(?:\ufe0f?[{PADDING}]+|%20(?=[0-9])|(?<=[0-9]{{9}})\.0\b(?![.,]\d))")
+PADDED_DIGIT = re.compile(rf"([0-9])(?:\ufe0f?[{PADDING}]+|%20(?=[0-9])|(?<=[0-9]{{9}})\.0\b(?!\.\d))")
 
 
 class Kind(NamedTuple):
