@@ -34,7 +34,7 @@ COLUMNS = {
     **{signal.name: Column("float64", signal.sentence) for signal in SIGNALS[1:]},
     "capture_date": Column("string", "when the page was crawled, where the source says"),
 }
-KEPT = Column("string", "as the source has it, masked; null where it has none")
+KEPT = Column("string", "as the source has it, repaired and masked; null where it has none")
 
 
 def column_types(recipe: Recipe) -> dict[str, str]:

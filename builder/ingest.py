@@ -142,7 +142,7 @@ def _documents(source: Source, named: list[tuple[str, Record]], splits: dict[str
     stated = [stated_sources, stated_scores, translated, public_values(dates), list(map(splits.get, own_ids))]
     table = pa.table([ids, [source.name] * len(ids), public_urls(urls), text, *stated], schema=SCHEMA)
     for number, name in enumerate(source.keep_columns):
-        values = public_values([extra[number] for extra in extras])
+        values = public_values([extra[number] for extra in extras], name)
         table = table.append_column(KEPT_PREFIX + name, pa.array(values, pa.string()))
     return table
 

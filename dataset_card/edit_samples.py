@@ -14,9 +14,9 @@ import pyarrow.parquet as pq
 from ..builder.cleaning.edits import first_edits
 from ..builder.kernels.texts import as_texts
 from ..builder.masking.contacts import KINDS
+from ..builder.masking.raw import mask_raw
 from ..builder.pipeline import StageResult
 from ..builder.recipe import Recipe
-from .masked import masked
 from .passages import excerpt_around
 from .removal_samples import LONGEST, edited_corpus, texts_by_id
 from .sampling import among, coded, from_each_source, read_rows
@@ -33,7 +33,7 @@ def edit_samples(normalize: StageResult, ledger: Path, recipe: Recipe, hidden: p
     if not (rows := _draw(ledger, recipe, hidden)):
         return []
     _edit_again(rows, normalize, recipe)
-    texts = masked([text for row in rows for text in _near_change(row)])
+    texts = mask_raw([text for row in rows for text in _near_change(row)])
     return [_sample(row, before, after) for row, before, after in zip(rows, texts[::2], texts[1::2])]
 
 

@@ -14,9 +14,9 @@ from ..builder.boilerplate.model import TEASER
 from ..builder.cleaning.edits import edit_texts, without_cuts
 from ..builder.corpus import Corpus
 from ..builder.kernels.texts import as_texts
+from ..builder.masking.raw import mask_raw
 from ..builder.pipeline import PipelineRun, StageResult
 from ..builder.recipe import Recipe
-from .masked import masked
 from .passages import ending, excerpt, lost_excerpt, shared_excerpts, shared_places, telling_excerpt
 from .sampling import read_rows
 
@@ -29,7 +29,7 @@ Row = dict[str, Any]
 
 
 def masked_near(text: str, at: int = 0, reach: int = REACH) -> str:
-    (shown,) = masked([text[max(at - reach, 0) : at + reach]])
+    (shown,) = mask_raw([text[max(at - reach, 0) : at + reach]])
     if at + reach < len(text):
         shown = shown[:-EDGE] + " …"
     return "… " + shown[EDGE:].split(" ", 1)[-1] if at > reach else shown

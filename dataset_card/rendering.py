@@ -8,7 +8,7 @@ from typing import Any
 
 import jinja2
 
-from .masked import label
+from .labels import label
 from .word_diff import Piece, spelled
 
 DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")

@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from ..builder.block_list import BlockList
 from ..builder.cleaning.edits import without_cuts
 from ..builder.corpus import Corpus
 from ..builder.errors import SomaliWebError
-from ..builder.ingest import KEPT_PREFIX, documents_of, ingest, ingest_excluded
+from ..builder.ingest import documents_of, ingest, ingest_excluded
 from ..builder.masking.fields import public_label
 from ..builder.pipeline import PipelineRun, Stage, run_stages
 from ..builder.recipe import load_recipe
+from ..builder.sources.own_release import credits_of, manifest_of
 from ..builder.sources.source import Source, local_paths, resolve_all
 from ..builder.stages.stages import make_stages, with_blocking
 from ..builder.store import Store, code_digest, file_digest
@@ -25,18 +25,18 @@ from ..builder.workers import Workers
 from ..release.folder import claim, drafting, require_block_list
 from ..release.ledgers import write_ledgers
 from ..release.licenses import combined_license
-from ..release.manifest import Manifest, parse_manifest
+from ..release.manifest import Manifest
 from ..release.takedowns import keep_copies
+from ..release.terms import with_terms
 from ..release.write import seal, write_splits
 from ..tokenizer import files
 from . import held_out, sampling
+from .origins import ORIGIN, inherited_credits, origins
 from .plan import Mixture, Part
 from .replies import model_name
 
 COLUMNS = dict.fromkeys(("text", "source", "id", "url", "origin"), "string")
-ORIGIN = KEPT_PREFIX + "origin"  # kept, as a part may itself be a mixture
 SYNTHETIC = "synthetic:"  # how the `source` of a generated row starts; the model's name follows
-CREDIT = ("name", "license", "terms", "credit", "citation")
 
 
 def mix(
@@ -55,8 +55,9 @@ def mix(
             _describe_part(part, source, described, corpus)
             for part, source, described in zip(mixture.part, sources, run.describe_inputs())
         ]
+        inputs = with_terms(inputs, run)
         terms = [credit["license"] for item in inputs if item["released"] for credit in item["credits"]]
-        credited = corpus.with_columns({ORIGIN: _credited_sources(sources, corpus)})
+        credited = corpus.with_columns({ORIGIN: origins(sources, corpus)})
         rows = sampling.with_repeats(mixture.part, credited, documents_of(run.inputs).column("id"))
         shuffled = {"train": np.random.RandomState(mixture.seed).permutation(len(rows))}
         with drafting(out) as draft:
@@ -135,17 +136,17 @@ def _tokenizer(mixture: Mixture, sources: list[Source]) -> Path | None:
 
 def _describe_part(part: Part, source: Source, described: dict[str, Any], corpus: Corpus) -> dict[str, Any]:
     own = corpus.numbers("source") == part.name
-    origins = Counter(corpus.numbers("origin")[own])
+    stated = Counter(corpus.numbers("origin")[own])
     by_label: Counter[str] = Counter()
-    for origin, count in origins.items():
+    for origin, count in stated.items():
         by_label[_public_origin(origin)] += count
     models = sorted(label.removeprefix(SYNTHETIC) for label in by_label if label.startswith(SYNTHETIC))
-    release = _release_manifest(source)
-    inherited = [item for item in release.get("inputs", []) if item["name"] in origins]
+    release = manifest_of(source.files)
+    inherited = [item for item in release.get("inputs", []) if item["name"] in stated]
     # What a mixture file or a Hub card says of a release adds to that release's terms, and cannot replace them.
-    credits = _credits(inherited)
+    credits = inherited_credits(inherited)
     if not inherited or source.settings.license or source.files.license not in (None, release["license"]):
-        credits.insert(0, described)
+        credits[:0] = credits_of(described)
     return described | {
         "released": int(own.sum()),
         "words": int(corpus.numbers("n_words")[own].sum()),
@@ -153,33 +154,11 @@ def _describe_part(part: Part, source: Source, described: dict[str, Any], corpus
         "by_source": dict(sorted(by_label.items())) if inherited or part.balance else None,
         "synthetic": part.synthetic or bool(models) or any(item.get("synthetic") for item in inherited),
         "models": models,
-        "credits": [{key: credit[key] for key in CREDIT} for credit in credits],
+        "credits": credits,
     }
-
-
-def _credits(inputs: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    return [credit for item in inputs for credit in item.get("credits", [item])]
-
-
-def _credited_sources(sources: list[Source], corpus: Corpus) -> pa.Array:
-    """For each row, the name under which the card gives its terms: its source in a release, or else its part."""
-    parts, stated, earlier = (corpus.column(name).to_pylist() for name in ("source", "origin", ORIGIN))
-    credited = {
-        source.name: {credit["name"] for credit in _credits(_release_manifest(source).get("inputs", []))}
-        for source in sources
-    }
-    names = (next((name for name in row if name in credited[part]), part) for part, *row in zip(parts, earlier, stated))
-    return pa.array(names, pa.string())
 
 
 def _public_origin(origin: str) -> str:
     if origin.startswith(SYNTHETIC):
         return SYNTHETIC + public_label(model_name(origin.removeprefix(SYNTHETIC)))
     return public_label(origin)
-
-
-def _release_manifest(source: Source) -> Manifest:
-    try:
-        return parse_manifest(path) if (path := source.files.release_manifest) else {}
-    except SomaliWebError:  # someone else's manifest.json
-        return {}

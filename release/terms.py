@@ -18,7 +18,7 @@ Credit = dict[str, Any]
 def with_terms(inputs: list[dict[str, Any]], run: PipelineRun) -> list[dict[str, Any]]:
     """A manifest's inputs, each with `credits`: its own, and those of the stricter copies that its rows stand for."""
     own = {item["name"]: _inherited(item, read.source) for item, read in zip(inputs, run.inputs)}
-    credits = {name: list(stated) for name, stated in own.items()}
+    credits = {item["name"]: list(item.get("credits") or own[item["name"]]) for item in inputs}  # a part names its own
     for lost, kept in _replaced_sources(run):
         licenses = [credit["license"] for credit in own[kept]]
         credits[kept] += [credit for credit in own[lost] if asks_more(credit["license"], licenses)]

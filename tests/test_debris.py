@@ -42,6 +42,7 @@ MARKUP = [
     ("waa ''lo''' iyo ari, xilliga ''gu''' ee '''bad''' iyo '''ri''''", "waa lo' iyo ari, xilliga gu' ee bad iyo ri'"),
     ("Waa r {\\displaystyle {\\frac {1}{2}}} iyo h", "Waa r iyo h"),
     ("Lua error in Module:Location_map at line 414: No value was provided for longitude. Waa run", "Waa run"),
+    ("U qor cali [ at ] example [ dot ] org [ b ]", "U qor <EMAIL>"),
     ("Taariikh[Wax ka bedel | wax ka bedel xogta] Maryan", "Taariikh Maryan"),
     ("== Taariikh ==\n## Hordhac\n'''Waa''' **run** *dhab* ah", "Taariikh\nHordhac\nWaa run dhab ah"),
     ("Eeg [warka](https://a.so/b) ![](a.png) iyo [http://a.so bogga]", "Eeg warka iyo bogga"),

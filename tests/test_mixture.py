@@ -278,3 +278,17 @@ def test_debris_hides_no_contact_in_a_raw_part(hidden, mix, tmp_path):
     masked, untouched = (row["text"] for row in sorted(rows, key=own_id))
     assert re.search(r"Wac (Tel: )?<(PHONE|EMAIL)> hadda\.$", masked)
     assert untouched.endswith("Waa <b>run</b>.")
+
+
+def test_a_copy_in_another_part_gives_no_looser_terms(mix, tmp_path):
+    crawl = {"name": "crawl", "path": write_jsonl(tmp_path / "a.jsonl", [document(1)]), "license": "cc0-1.0"}
+    wiki = {"name": "wiki", "path": write_jsonl(tmp_path / "b.jsonl", [document(1)]), "license": "cc-by-sa-4.0"}
+    out = mix(crawl, wiki | {"allow_short": True})
+    assert [row["source"] for row in released(out)] == ["crawl"]
+    assert manifest(out)["license"] == "cc-by-sa-4.0"
+
+
+def test_the_licence_file_gives_terms_by_origin(web, mix, tmp_path):
+    out = mix({"name": "web", "path": web}, {"name": "own", "path": write_jsonl(tmp_path / "a.jsonl", [document(999)])})
+    terms = "from small\nLicence: cc-by-sa-4.0\nRows: those whose `origin` column is small\n"
+    assert terms in (out / "release" / "LICENSE").read_text()

@@ -11,9 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from somaliweb.builder.ledger import SCHEMA, write_ledger
+from somaliweb.builder.masking.raw import mask_raw
 from somaliweb.builder.sites import page_of
 from somaliweb.dataset_card.histograms import histogram
-from somaliweb.dataset_card.masked import label, masked
+from somaliweb.dataset_card.labels import label
 from somaliweb.dataset_card.page_counts import pages_by_site
 from somaliweb.dataset_card.passages import shared_excerpts, telling_excerpt
 from somaliweb.dataset_card.removal_samples import EDGE, masked_near
@@ -99,7 +100,7 @@ def test_text_stays_text_in_the_report(tmp_path):
     ],
 )
 def test_masking_leaves_the_debris(raw, shown):
-    assert masked([raw]) == [shown]
+    assert mask_raw([raw]) == [shown]
 
 
 def test_labels_are_masked():

@@ -17,8 +17,8 @@ IMAGE = (
 )
 TARGET = r'(?:[^()\s]|\([^()\s]*+\))*+(?: "[^"\n]*+")?\)'
 NOTES = (
-    r" (?:[a-z]{1,2}|(?:[a-z]{1,2}|[Nn]ote|lower-[a-z]++) \d{1,3}|Legend|convert: [^\[\]\n]*+) | \d{1,3} ?|\d{1,3} "
-    r"| ?(?:dead link|(?:citation|page) needed|xigasho u-baahan|update|edit) ?|(?:[Nn]ote|nb) \d++"
+    r" (?:(?!at )[a-z]{1,2}|(?:[a-z]{1,2}|[Nn]ote|lower-[a-z]++) \d{1,3}|Legend|convert: [^\[\]\n]*+) "
+    r"| \d{1,3} ?|\d{1,3} | ?(?:dead link|(?:citation|page) needed|xigasho u-baahan|update|edit) ?|(?:[Nn]ote|nb) \d++"
     r"| ?(?i:wax ka bed+el|edit)[^\[\]|_\n]{0,12}+[|_][^\[\]\n]{1,40}+"
 )
 ERRORS = (

@@ -1,11 +1,8 @@
-"""Masking for the report and the cards, which get passed around."""
+"""Names as the report and the cards show them: masked, since those get passed around."""
 
 import re
 
 from ..builder.masking.fields import public_label
-from ..builder.masking.raw import mask_raw as masked
-
-__all__ = ["label", "masked"]
 
 
 def label(value: object) -> str:
