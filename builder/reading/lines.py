@@ -12,13 +12,16 @@ FAULTS = {
     "too_many_cells": "more cells than the header has",
     "no_text": "the text is missing, null or not a string",
     "bad_encoding": "bytes that the file's encoding does not allow",
-    "too_large": "over 10 MB, or a page of over 50,000 elements",
+    "too_large": "over 10 MB, or a page with too many elements or attributes",
     "too_deep": "JSON nested more than 100 deep, or HTML 250",
     "not_a_page": "a capture that is not an HTML page with status 200",
+    "unknown_compression": "a capture whose Content-Encoding is unknown",
+    "bad_compression": "a capture that its Content-Encoding does not unpack",
     "no_article": "a page in which no article was found",
     "empty_file": "a file that holds no record",
     "no_text_column": "a sheet that has no text column",
 }
+IS_CUT = "WARC-Truncated"  # a field of a page's row
 TEXTLESS = ("empty_file", "no_text_column")  # no record was lost in these
 
 

@@ -8,13 +8,12 @@ from itertools import chain, groupby
 from typing import Any
 
 from ..errors import missing_extra
+from .lines import Fault
 from .plugin_marks import translated_by_marks
 from .records import Page, Record, Unreadable
 
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # as the built-in `map`
 BATCH_BYTES = 1 << 20
-MOST_ELEMENTS = 50_000  # the extractor takes seconds at this size, and grows faster than it
-TOO_DEEP = "/*" * 250  # lxml stops reading a page, without a word, a little below this depth
 OWN_ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"
 
 
@@ -52,26 +51,15 @@ def _extract_all(batch: list[Record | Page | Unreadable]) -> list[Record | Unrea
 
 def _extract(page: Page) -> Record | Unreadable:
     try:
-        import trafilatura
-        from lxml import etree, html
+        from .articles import article_of
+        from .page_tree import parse
     except ImportError:
         raise missing_extra("Reading HTML", "html") from None
     record = page.record
-
-    def fault(reason: str) -> Unreadable:
-        return Unreadable(record.id, reason, page.place, "", record.url)
-
-    try:
-        tree = html.document_fromstring(
-            record.text, html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-        )
-    except etree.ParserError:  # nothing but white space or comments
-        return fault("no_article")
-    if tree.xpath(TOO_DEEP):
-        return fault("too_deep")
-    if tree.xpath("count(//*)") > MOST_ELEMENTS:
-        return fault("too_large")
+    if isinstance(tree := parse(record.text), Fault):
+        return Unreadable(record.id, tree.reason, page.place, "", record.url)
     url = record.url or next((str(link) for link in tree.xpath(OWN_ADDRESS) if link.startswith("http")), None)
     translated = max(translated_by_marks(record.text, url) or 0, record.translated or 0) or record.translated
-    article = trafilatura.extract(tree, include_comments=False)
-    return record._replace(text=article.encode(), url=url, translated=translated) if article else fault("no_article")
+    if not (article := article_of(tree, page.is_cut)):
+        return Unreadable(record.id, "no_article", page.place, "", record.url)
+    return record._replace(text=article.encode(), url=url, translated=translated)

@@ -14,11 +14,12 @@ from .columns import ColumnFinder, Columns
 from .decoding import UNDECODABLE
 from .flores import read_flores
 from .json_files import read_json
-from .lines import MOST_DOCUMENT_BYTES, TEXTLESS, Fault, Row, Unfit
+from .lines import IS_CUT, MOST_DOCUMENT_BYTES, TEXTLESS, Fault, Row, Unfit
 from .options import Reading
+from .page_decoding import decode_page
 from .plain_text import read_text
 from .tables import read_delimited
-from .web_archives import decode_page, read_archive, read_page
+from .web_archives import read_archive, read_page
 from .workbooks import read_workbook
 
 
@@ -45,9 +46,11 @@ if TYPE_CHECKING:
 else:
     Format = Literal[*FORMATS]
 ZIP = "zip"  # no format itself: it holds files of any
-ENDINGS = {ending: name for name, kind in FORMATS.items() for ending in kind.endings} | {".zip": ZIP}
+WACZ = ".wacz"  # a zip of WARC files, and of indexes to them
+ENDINGS = {ending: name for name, kind in FORMATS.items() for ending in kind.endings} | {".zip": ZIP, WACZ: ZIP}
 COMPRESSIONS = (".gz", ".xz", ".bz2", ".zst")
 EXCERPT = 2000
+NO_FAULT_OF_THE_FILE = ("too_large", "too_deep", "not_a_page", "unknown_compression", "bad_compression", *TEXTLESS)
 codecs.register_error("somaliweb-replace", lambda error: ("\ufffd".encode(), getattr(error, "start", 0) + 1))
 
 
@@ -65,6 +68,7 @@ class Record(NamedTuple):
 class Page(NamedTuple):
     record: Record  # whose text is still HTML
     place: str
+    is_cut: bool = False  # the crawler kept only its start
 
 
 class Unreadable(NamedTuple):
@@ -114,12 +118,15 @@ def read_records(path: Path, label: str, reading: Reading) -> Iterator[Record | 
                 fields = columns.flattened(fields)
             record = _record(fields, columns, reading.escaped_newlines)
             if isinstance(record, Record):
-                yield Page(record, f"{label} {kind.unit} {number}") if columns.holds_pages else record
+                if columns.holds_pages:
+                    yield Page(record, f"{label} {kind.unit} {number}", bool(fields.get(IS_CUT)))
+                else:
+                    yield record
                 continue
             if not columns.text:
                 textless = textless or tuple(fields)
             own_id, fields = _string(fields.get(columns.id)), record
-        faults[fields.reason] += fields.reason not in ("too_large", "too_deep", "not_a_page", *TEXTLESS)
+        faults[fields.reason] += fields.reason not in NO_FAULT_OF_THE_FILE
         first_fault = first_fault or f"{kind.unit} {number}: {fields.reason}"
         excerpt = _valid(fields.excerpt[:EXCERPT].replace(UNDECODABLE, "\ufffd")).decode()
         yield Unreadable(own_id, fields.reason, f"{label} {kind.unit} {number}", excerpt, fields.url)

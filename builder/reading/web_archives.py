@@ -7,8 +7,11 @@ from typing import Any
 from xopen import xopen
 
 from ..errors import missing_extra
-from .lines import MOST_DOCUMENT_BYTES, Fault, Row, Unfit
+from .cut_short import to_last_sentence
+from .http_bodies import body_of
+from .lines import BOM, IS_CUT, MOST_DOCUMENT_BYTES, Fault, Row, Unfit
 from .options import Reading
+from .page_decoding import decode_page
 
 CAPTURES = ("response", "resource", "revisit", "conversion")  # the other kinds of record only describe these
 HTML_TYPES = ("text/html", "application/xhtml+xml")
@@ -16,7 +19,11 @@ HTML_TYPES = ("text/html", "application/xhtml+xml")
 
 def read_page(path: Path, reading: Reading) -> Iterator[Row]:
     with xopen(path, "rb", threads=0) as file:
-        yield 1, _with_html({}, file.read(MOST_DOCUMENT_BYTES + 1), f"text/html; charset={reading.encoding or ''}")
+        body = file.read(MOST_DOCUMENT_BYTES + 1)
+    if reading.encoding and len(body) <= MOST_DOCUMENT_BYTES:
+        yield 1, {"html": body.decode(reading.encoding, "somaliweb-mark").removeprefix(BOM)}
+    else:
+        yield 1, _with_html({}, body, "")
 
 
 def read_archive(path: Path, _: Reading) -> Iterator[Row]:
@@ -46,24 +53,21 @@ def _row(record: Any) -> dict | Fault:
     fields["capture_date"] = date
     content_type = (http or record.rec_headers).get_header("Content-Type", "")
     types = f"{content_type} {warc('WARC-Identified-Payload-Type', '')}".lower()
+    is_cut = warc("WARC-Truncated") is not None
     if record.rec_type == "conversion":
-        return fields | {"text": record.content_stream().read(MOST_DOCUMENT_BYTES + 1)}
+        text = record.content_stream().read(MOST_DOCUMENT_BYTES + 1)
+        if is_cut and len(text) <= MOST_DOCUMENT_BYTES:
+            text = to_last_sentence(text.decode(errors="somaliweb-mark").rstrip())
+        return fields | {"text": text}
     status = http.get_statuscode() if http else "200"
     if record.rec_type == "revisit" or status != "200" or not any(kind in types for kind in HTML_TYPES):
         return Fault("not_a_page", f"{record.rec_type}, status {status}, {content_type}", url)
-    return _with_html(fields, record.content_stream().read(MOST_DOCUMENT_BYTES + 1), content_type)
+    if isinstance(body := body_of(record), Fault):
+        return body._replace(url=url)
+    return _with_html(fields | {IS_CUT: is_cut or body.is_cut}, body.content, content_type)
 
 
 def _with_html(fields: dict, body: bytes, content_type: str) -> dict | Fault:
     if len(body) > MOST_DOCUMENT_BYTES:
         return Fault("too_large", "", fields.get("url"))
     return fields | {"html": decode_page(body, content_type)}
-
-
-def decode_page(body: bytes, content_type: str = "") -> str:
-    """As a browser does."""
-    try:
-        from w3lib.encoding import html_to_unicode
-    except ImportError:
-        raise missing_extra("Reading HTML", "html") from None
-    return html_to_unicode(content_type, body)[1]

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from ..errors import SomaliWebError
-from ..reading.records import ZIP, explained, format_of
+from ..reading.records import WACZ, ZIP, explained, format_of
 from .files import KNOWN_ENDINGS, Files, data_files, outside_outputs
 
 
@@ -23,6 +23,8 @@ def with_members(files: Files, any_format: bool) -> Files:
             paths[label] = path
             continue
         data, others = _members(path, any_format)
+        if label.lower().endswith(WACZ):  # its list of pages repeats their text
+            data, others = [name for name in data if format_of(name) == "warc"], []
         labelled = {f"{label}/{name}": name for name in data}
         members |= labelled
         paths |= dict.fromkeys(labelled, path)

@@ -1,0 +1,75 @@
+"""A page's tree, rewritten so that the extractor reads in it what a browser shows."""
+
+import re
+
+import ftfy
+from lxml import etree
+from lxml.html import HtmlElement
+
+from .hidden_text import drop_hidden
+from .page_lines import Line, lines_of
+
+# Bytes of mojibake that the extractor would take for controls, spaces and soft hyphens.
+FRAGILE = re.compile("[\x80-\x9f]|[\xc2-\xf4][^\0-\x7f]{0,2}[\xa0\xad]")
+NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # lxml reads these, and will not write them
+SCRIPTS = {
+    "sup": str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"),
+    "sub": str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋"),
+}
+NUMBER = re.compile(r"[-+−]?[0-9]+[-+−]?")
+DROPPED_FROM_SENTENCES = ("time", "label", "output", "blink", "noindex")
+LAYOUT_TABLES = etree.XPath("//table[.//table or .//td[count(.//p | .//br) > 1 and string-length() > 400]]")
+
+
+def as_shown(tree: HtmlElement) -> list[Line]:
+    """Rewrites the tree, and returns its lines."""
+    _repair(tree)
+    drop_hidden(tree)
+    for element in tree.iter(*SCRIPTS):
+        if NUMBER.fullmatch(number := element.text_content().strip()) and element.find(".//a") is None:
+            element.text = number.translate(SCRIPTS[element.tag])
+            del element[:]
+    for table in LAYOUT_TABLES(tree):
+        for part in table.xpath(". | ./*[not(self::td)] | ./*/tr | ./td | ./tr/* | ./*/tr/*"):
+            if part.tag in ("td", "th"):
+                part.set("role", "cell")
+            if part.tag in ("table", "thead", "tbody", "tfoot", "tr", "td", "th"):
+                part.tag = "div"
+    lines = list(lines_of(tree.body))
+    for line in lines:
+        if line.inline and line.is_prose:
+            _keep_whole(line)
+    return lines
+
+
+def _repair(tree: HtmlElement) -> None:
+    text = tree.text_content()
+    has_mojibake = not text.isascii() and FRAGILE.search(text)
+    if not has_mojibake and not NOT_IN_XML.search(text):
+        return
+
+    def repaired(text: str | None) -> str | None:
+        return text and NOT_IN_XML.sub(" ", ftfy.fix_encoding(text) if has_mojibake and not text.isascii() else text)
+
+    for element in tree.iter():
+        element.tail = repaired(element.tail)
+        if element.tag not in ("script", "style"):
+            element.text = repaired(element.text)
+
+
+def _keep_whole(line: Line) -> None:
+    """The extractor cuts a `<time>` or a `<span class="author">` even from the middle of a sentence."""
+    for element in line.inline:
+        if element.tag in DROPPED_FROM_SENTENCES:
+            element.tag = "span"
+        if element.tag == "span" and element.attrib and _is_in_a_sentence(element, line):
+            element.attrib.clear()
+
+
+def _is_in_a_sentence(element: HtmlElement, line: Line) -> bool:
+    """As against a caption or a button before the first sentence or after the last."""
+    text = " ".join(element.text_content().split())
+    rest = line.text.removeprefix(text).lstrip() if line.text.startswith(text) else None
+    if rest is not None:
+        return bool(rest) and not rest[0].isupper()
+    return not line.text.endswith(text) or not line.text.removesuffix(text).rstrip().endswith((".", "!", "?"))
