@@ -8,11 +8,11 @@ import re
 from collections import Counter
 from collections.abc import Container
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from lxml.html import HtmlElement
 
-from .page_lines import ENDS_A_SENTENCE, Line
+from .page_lines import Line
 
 BOILERPLATE_TAGS = ("aside", "nav", "footer", "form", "figcaption", "menu", "marquee", "address", "article", "h1")
 BOILERPLATE_NAMES = re.compile(
@@ -37,8 +37,7 @@ class Article:
         self.home = max(most, key=lambda element: len(_path(element)))
         self.known = [line for line in known if self.home in _path(line.block)]
         self.spine = {element for line in self.known for element in _path(line.block)}
-        whole = (element for element in _path(self.home) if element.tag in ("article", "main"))
-        self.scope = next(whole, self.home.getparent())
+        self.scope = _scope(self.home)
         self.makes = {_make(line.block) for line in self.known}
         self.harmless = {(len(_path(element)), name) for element in self.spine for name in _boilerplate_names(element)}
         self.is_boilerplate = cache(self._is_boilerplate)
@@ -67,14 +66,14 @@ class Article:
         return own | {
             line
             for line in others
-            if _holder(line) in holders or (line in within and (line.text.count(" ") > 1 or _is_sentence(line)))
+            if _holder(line) in holders or (line in within and (len(line.words) > 2 or _is_sentence(line)))
         }
 
     def _is_boilerplate(self, element: HtmlElement) -> bool:
         if element in self.spine:
             return False
         parent = element.getparent()
-        is_side_column = element.get("role") == "cell" and parent in self.spine
+        is_side_column = element.get("role") == "cell" and parent in self.home.iterancestors()
         if element.tag in BOILERPLATE_TAGS or is_side_column or self.is_boilerplate(parent):
             return True
         # A page builder calls every block a widget, the article's too.
@@ -88,8 +87,16 @@ class Article:
         return _make(line.block) not in self.makes and (has_headline or bool(TEASER_END.search(line.text)))
 
 
+def _scope(home: HtmlElement) -> HtmlElement:
+    """The whole article if the markup says which that is, or else the least that holds more than `home`."""
+    whole = (element for element in _path(home) if element.tag in ("article", "main"))
+    length = len(home.text_content().strip())
+    wider = (element for element in home.iterancestors() if len(element.text_content().strip()) > length)
+    return next(chain(whole, wider), home)
+
+
 def _is_sentence(line: Line) -> bool:
-    return bool(ENDS_A_SENTENCE.search(line.text)) and not line.text.endswith(":")
+    return line.ends_a_sentence and not line.text.endswith(":")
 
 
 def _path(element: HtmlElement) -> list[HtmlElement]:

@@ -1,11 +1,16 @@
 """A page's article: what trafilatura finds in the page as a browser shows it, and what it overlooks."""
 
+import re
+
 import trafilatura
 from lxml.html import HtmlElement
 
 from .cut_short import to_last_sentence
-from .lost_paragraphs import WORD, with_lost_paragraphs
+from .lost_paragraphs import with_lost_paragraphs
+from .page_lines import words_of
 from .page_view import as_shown
+
+PROTECTED_ADDRESS = re.compile(r" ?\[email protected\]")  # Cloudflare's stand-in, which its script replaces
 
 
 def article_of(tree: HtmlElement, is_cut: bool) -> str:
@@ -13,7 +18,7 @@ def article_of(tree: HtmlElement, is_cut: bool) -> str:
     extracted = trafilatura.extract(tree, include_comments=False)
     if not extracted or not lines:
         return extracted or ""
-    article = "\n".join(with_lost_paragraphs(extracted.split("\n"), lines))
-    ending = WORD.findall(lines[-1].text)[-3:]
-    is_cut_in_the_article = is_cut and WORD.findall(article.rpartition("\n")[2])[-3:] == ending
-    return to_last_sentence(article) if is_cut_in_the_article else article
+    article = with_lost_paragraphs(extracted, lines)
+    if is_cut and words_of(article.rpartition("\n")[2])[-3:] == lines[-1].words[-3:]:  # the cut is in the article
+        article = to_last_sentence(article)
+    return PROTECTED_ADDRESS.sub("", article)

@@ -13,7 +13,7 @@ NO_ROOM = re.compile(r"(?i)(?<![\w-])(?:max-)?(?:height|width)\s*:\s*[01](?:px)?
 NO_INK = re.compile(r"(?i)(?<![\w-])(?:font-size\s*:\s*0[a-z%]*|opacity\s*:\s*0)\s*(?:[;!]|$)")
 HIDING_CLASS = re.compile(
     r"(?i)(?<!\S)(?:screen-?reader(?:-text|-only)?|sr-only|(?:[\w-]+-)?visually-?hidden|element-invisible|assistive-text"
-    r"|show-for-sr|off-?screen|hidden|hide|d-none|is-hidden|__cf_email__)(?!\S)"
+    r"|show-for-sr|off-?screen|hidden|hide|d-none|is-hidden)(?!\S)"
 )
 # Shown on a wider screen, or at a click.
 REVEALED = re.compile(
@@ -23,8 +23,7 @@ REVEALED = re.compile(
 CSS_COMMENT = re.compile(r"(?s)/\*.*?(?:\*/|\Z)")
 CSS_PART = re.compile(r"([^{}]*)([{}]|\Z)")
 SIMPLE_SELECTOR = re.compile(r"[a-z\d]*[.#][\w-]+")
-MARKED = etree.XPath("//body//*[@class or @style or @id or @hidden]")
-INERT = etree.XPath("//dialog[not(@open)] | //*[@data-cfemail]")
+MARKED = etree.XPath("//body//*[@class or @style or @id or @hidden] | //body//dialog")
 HOLDS_THE_PAGE = etree.XPath("boolean(descendant-or-self::*[self::main or self::article or self::h1]//p)")
 
 
@@ -39,9 +38,6 @@ def drop_hidden(tree: HtmlElement) -> None:
             element.attrib.clear()
         else:
             element.drop_tree()
-    for element in INERT(tree.body):
-        if element.getparent() is not None:
-            element.drop_tree()
 
 
 def _length(element: HtmlElement) -> int:
@@ -54,6 +50,8 @@ def _is_hidden(element: HtmlElement, selectors: set[str]) -> bool:
         return True
     if "display" in style:
         return False
+    if element.tag == "dialog" and element.get("open") is None:
+        return True
     if element.get("hidden") is not None or HIDING_CLASS.search(classes):
         return True
     names = [f"#{element.get('id')}", *(f".{name}" for name in classes.split())] if selectors else []

@@ -1,49 +1,72 @@
-"""Puts back what the extractor left out of an article. It takes one block, and so loses the one after an advert."""
+"""Holds the extractor's text against the page's own lines.
 
-import re
+The extractor takes one block, and so loses the one after an advert. Its fallbacks run paragraphs together, or change
+their order.
+"""
+
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import itemgetter
 
 from .article_bounds import Article
-from .page_lines import Line
+from .page_lines import Line, words_of
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-WORD = re.compile(r"\w+")
 SHINGLE = 4
+LEAST_FOUND = 0.8  # of a line's shingles, for it to count as extracted
 
 
-def with_lost_paragraphs(extracted: list[str], lines: list[Line]) -> list[str]:
-    places = _places(extracted, lines)
-    taken = [line for line in places if line.is_prose and line.block.tag not in HEADINGS]
-    if not taken:
+def with_lost_paragraphs(extracted: str, lines: list[Line]) -> str:
+    found = _found(extracted, lines)
+    known = [line for line in lines if line in found and line.is_prose and line.block.tag not in HEADINGS]
+    if not known:
         return extracted
-    lost = Article(taken).other_lines(lines, places)
-    after: dict[int, list[str]] = defaultdict(list)
-    place = -1
-    for line in lines:
-        if line in lost:
-            after[place].append(line.text)
-        elif line in places and (line.is_prose or places[line] == place + 1):  # a short line may be in a menu too
-            place = places[line]
-    return after[-1] + [text for place, found in enumerate(extracted) for text in (found, *after[place])]
+    lost = Article(known).other_lines(lines, found)
+    texts = _parted(extracted, known).split("\n")
+    numbered = [*_numbered(texts, lines, lost), *((n, line.text) for n, line in enumerate(lines) if line in lost)]
+    return "\n".join(text for _, text in sorted(numbered, key=itemgetter(0)))
 
 
-def _places(extracted: list[str], lines: list[Line]) -> dict[Line, int]:
-    """For each line that was extracted, the number of the extracted line in which it ends."""
-    words = [WORD.findall(text) for text in extracted]
-    whole = {tuple(found): place for place, found in reversed(list(enumerate(words)))}
-    shingles = {shingle: place for place, found in enumerate(words) for shingle in _shingles(found)}
-    places = {}
-    for line in lines:
-        own = WORD.findall(line.text)
-        if tuple(own) in whole:
-            places[line] = whole[tuple(own)]
-        elif len(own) >= SHINGLE:
-            found = [shingles[shingle] for shingle in _shingles(own) if shingle in shingles]
-            if len(found) > 0.8 * (len(own) - SHINGLE + 1):
-                places[line] = found[-1]
-    return places
+def _found(extracted: str, lines: list[Line]) -> set[Line]:
+    whole = set(map(words_of, extracted.replace(" | ", "\n").split("\n")))
+    shingles = set(_shingles(words_of(extracted)))
+
+    def is_within(words: tuple[str, ...]) -> bool:
+        return sum(map(shingles.__contains__, _shingles(words))) > LEAST_FOUND * max(1, len(words) - SHINGLE + 1)
+
+    return {line for line in lines if line.words in whole or is_within(line.words)}
 
 
-def _shingles(words: list[str]) -> Iterator[tuple[str, ...]]:
+def _shingles(words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
     return zip(*(words[start:] for start in range(SHINGLE)))
+
+
+def _parted(extracted: str, known: list[Line]) -> str:
+    """The last fallback gives the whole page as one line."""
+    if "\n" in extracted or extracted.startswith("|") or len(known) == 1:
+        return extracted
+    parts, start = [], 0
+    for line in known:
+        if (at := extracted.find(line.text, start)) >= 0:
+            parts += [extracted[start:at], line.text]
+            start = at + len(line.text)
+    return "\n".join(filter(None, map(str.strip, [*parts, extracted[start:]])))
+
+
+def _numbered(texts: list[str], lines: list[Line], lost: set[Line]) -> Iterator[tuple[int, str]]:
+    """Each text with the number of its line on the page. Any other, such as a table's row, stays in its place."""
+    numbers = defaultdict(list)
+    for number, line in enumerate(lines):
+        numbers[line.words].append(number)
+    restored = {shingle for line in lost for shingle in _shingles(line.words)}
+    number = -1
+    for text in texts:
+        words = words_of(text)
+        if same := words and numbers.get(words):
+            number = same[min(bisect(same, number), len(same) - 1)]
+        elif len(words) >= SHINGLE and restored.issuperset(
+            _shingles(words)
+        ):  # a piece of a line that is put back whole
+            continue
+        yield number, text

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -17,6 +18,11 @@ NOT_TEXT = frozenset(
     " textarea title video".split()
 )
 ENDS_A_SENTENCE = re.compile(r"""[.!?؟:]["'”’»)]*$""")
+WORD = re.compile(r"\w+")
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(WORD.findall(text))
 
 
 @dataclass(eq=False)
@@ -26,14 +32,22 @@ class Line:
     linked: int = 0  # how many of its characters are in links
     inline: list[HtmlElement] = field(default_factory=list)  # the elements that start in it
 
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        return words_of(self.text)
+
+    @property
+    def ends_a_sentence(self) -> bool:
+        return bool(ENDS_A_SENTENCE.search(self.text[-9:]))
+
     @property
     def is_link(self) -> bool:
         """As against a sentence with links in it."""
-        return self.linked > (0.8 if ENDS_A_SENTENCE.search(self.text) else 0.5) * len(self.text)
+        return self.linked > (0.8 if self.ends_a_sentence else 0.5) * len(self.text)
 
     @property
     def is_prose(self) -> bool:
-        least_words = 6 if ENDS_A_SENTENCE.search(self.text[-9:]) else 15
+        least_words = 6 if self.ends_a_sentence else 15
         return self.text.count(" ") + 1 >= least_words and not self.is_link
 
 

@@ -9,7 +9,7 @@ from .lines import Fault
 from .page_lines import BLOCKS
 
 # The extractor takes seconds at these sizes, and grows faster than they do.
-MOST_ELEMENTS, MOST_ATTRIBUTES, MOST_IN_A_BLOCK = 50_000, 500, 5_000
+MOST_ELEMENTS, MOST_ATTRIBUTES, MOST_IN_A_BLOCK = 50_000, 500, 10_000
 MOST_DEPTH = 250  # lxml stops reading a page, without a word, a little below this
 # A browser reads on after these, where lxml ends the page or its body.
 EARLY_END = re.compile(rb"(?i)</(?:html|body)\b[^<>]*>|(<(?:html|body)\b[^<>]*)/(?=>)")

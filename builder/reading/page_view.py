@@ -7,7 +7,7 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from .hidden_text import drop_hidden
-from .page_lines import Line, lines_of
+from .page_lines import BLOCKS, Line, lines_of
 
 # Bytes of mojibake that the extractor would take for controls, spaces and soft hyphens.
 FRAGILE = re.compile("[\x80-\x9f]|[\xc2-\xf4][^\0-\x7f]{0,2}[\xa0\xad]")
@@ -17,24 +17,23 @@ SCRIPTS = {
     "sub": str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋"),
 }
 NUMBER = re.compile(r"[-+−]?[0-9]+[-+−]?")
+OTHER_EXPONENT = re.compile(r"[-+−]?(?:[0-9]+[./][0-9]+|[0-9]*[nxk](?:[-+−][0-9]+)?)")
 DROPPED_FROM_SENTENCES = ("time", "label", "output", "blink", "noindex")
-LAYOUT_TABLES = etree.XPath("//table[.//table or .//td[count(.//p | .//br) > 1 and string-length() > 400]]")
+# One without headings that holds another table, or an article in a cell, or has a single column of text.
+LAYOUT_TABLES = etree.XPath(
+    "//table[not(tr/th | */tr/th)][.//table or .//td[count(.//p | .//br) > 1 and string-length() > 400]"
+    " or not(.//tr[td[normalize-space()][2]])]"
+)
 
 
 def as_shown(tree: HtmlElement) -> list[Line]:
     """Rewrites the tree, and returns its lines."""
     _repair(tree)
     drop_hidden(tree)
-    for element in tree.iter(*SCRIPTS):
-        if NUMBER.fullmatch(number := element.text_content().strip()) and element.find(".//a") is None:
-            element.text = number.translate(SCRIPTS[element.tag])
-            del element[:]
+    for element in list(tree.iter(*SCRIPTS)):
+        _spell_script(element)
     for table in LAYOUT_TABLES(tree):
-        for part in table.xpath(". | ./*[not(self::td)] | ./*/tr | ./td | ./tr/* | ./*/tr/*"):
-            if part.tag in ("td", "th"):
-                part.set("role", "cell")
-            if part.tag in ("table", "thead", "tbody", "tfoot", "tr", "td", "th"):
-                part.tag = "div"
+        _to_blocks(table)
     lines = list(lines_of(tree.body))
     for line in lines:
         if line.inline and line.is_prose:
@@ -55,6 +54,24 @@ def _repair(tree: HtmlElement) -> None:
         element.tail = repaired(element.tail)
         if element.tag not in ("script", "style"):
             element.text = repaired(element.text)
+
+
+def _spell_script(element: HtmlElement) -> None:
+    """Or 10⁶ would read 106."""
+    text = element.text_content().strip()
+    if NUMBER.fullmatch(text):
+        element.text = text.translate(SCRIPTS[element.tag])
+        del element[:]
+    elif element.tag == "sup" and OTHER_EXPONENT.fullmatch(text):
+        element.text = "^" + (element.text or "")
+
+
+def _to_blocks(table: HtmlElement) -> None:
+    for cell in table.xpath("td | tr/td | */tr/td"):
+        cell.tag = "div" if any(inner.tag in BLOCKS for inner in cell.iterdescendants()) else "p"
+        cell.set("role", "cell")
+    for part in table.xpath(". | thead | tbody | tfoot | tr | */tr"):
+        part.tag = "div"
 
 
 def _keep_whole(line: Line) -> None:
