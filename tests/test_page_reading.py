@@ -90,8 +90,23 @@ def test_a_sentence_is_released_as_it_is_shown(tmp_path, html, shown):
     assert row["text"].split("\n")[1] == sentence.format(shown)
 
 
+@pytest.mark.parametrize(
+    "html",
+    [
+        "Wuu furmay <time>12 Maarso</time>.",
+        "<time>12 Maarso</time> Shirka ayaa furmay",
+        "Waxaa la tallaalay <button>jadeecada</button> iyo cudurro kale oo badan.",
+        'Wuxuu yiri <b class="message">waan imid oo waan arkay</b> markii uu soo galay.',
+        '<span class="share-quote">Biyuhu waa nolol, nabaddana waa caano, ayuu yiri odaygii.</span>',
+    ],
+)
+def test_a_line_stays_whole_and_comes_once(tmp_path, html):
+    assert read(tmp_path, with_paragraph(html)).split("\n")[1:-2] == [re.sub("<.*?>", "", html)]
+
+
 def test_a_table_of_data_keeps_its_rows(tmp_path):
-    table = "</p><table><tr><td>Baydhabo</td><td>12</td></tr><tr><td>Xudur</td><td>7</td></tr></table><p>"
+    rows = "<tr><td>Baydhabo</td><td><time>12</time></td></tr><tr><td>Xudur</td><td>7</td></tr>" * 2
+    table = f"</p><table>{rows}<tr><td><table><tr><td>Khariidad</td></tr></table></td></tr></table><p>"
     assert re.search(r"Baydhabo \| 12.*\n.*Xudur \| 7", read(tmp_path, with_paragraph(table)))
 
 

@@ -1,6 +1,7 @@
 """What a page holds and no reader sees."""
 
 import re
+from functools import cache
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -30,18 +31,19 @@ HOLDS_THE_PAGE = etree.XPath("boolean(descendant-or-self::*[self::main or self::
 def drop_hidden(tree: HtmlElement) -> None:
     selectors = _hiding_selectors(tree)
     hidden = [element for element in MARKED(tree) if _is_hidden(element, selectors) and _length(element)]
-    nearly_all = 0.8 * _length(tree.body) if hidden else 0
+    nearly_all = cache(lambda: 0.8 * _length(tree.body))
     for element in hidden:
         if REVEALED.search(" ".join(map(element.get, ("class", "id", "hidden"), 3 * [""]))):
             element.attrib.clear()  # or the extractor would drop it
-        elif HOLDS_THE_PAGE(element) or _length(element) > nearly_all:  # until a script has loaded
-            element.attrib.clear()
+        elif HOLDS_THE_PAGE(element) or ((length := _length(element)) > 200 and length > nearly_all()):
+            element.attrib.clear()  # it is hidden only until a script has loaded
         else:
             element.drop_tree()
 
 
 def _length(element: HtmlElement) -> int:
-    return sum(len(text.strip()) for text in element.xpath(".//text()[not(parent::script or parent::style)]"))
+    code = "".join(inner.text or "" for inner in element.iter("script", "style"))
+    return len("".join(element.text_content().split())) - len("".join(code.split()))
 
 
 def _is_hidden(element: HtmlElement, selectors: set[str]) -> bool:

@@ -59,14 +59,12 @@ def _numbered(texts: list[str], lines: list[Line], lost: set[Line]) -> Iterator[
     numbers = defaultdict(list)
     for number, line in enumerate(lines):
         numbers[line.words].append(number)
-    restored = {shingle for line in lost for shingle in _shingles(line.words)}
+    restored = {end: set(line.words) for line in lines if line in lost for end in (line.words[:2], line.words[-2:])}
     number = -1
     for text in texts:
         words = words_of(text)
         if same := words and numbers.get(words):
             number = same[min(bisect(same, number), len(same) - 1)]
-        elif len(words) >= SHINGLE and restored.issuperset(
-            _shingles(words)
-        ):  # a piece of a line that is put back whole
-            continue
+        elif words and any(set(words) <= restored.get(end, set()) for end in (words[:2], words[-2:])):
+            continue  # a piece of a line that is put back whole
         yield number, text

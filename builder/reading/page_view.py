@@ -18,10 +18,11 @@ SCRIPTS = {
 }
 NUMBER = re.compile(r"[-+−]?[0-9]+[-+−]?")
 OTHER_EXPONENT = re.compile(r"[-+−]?(?:[0-9]+[./][0-9]+|[0-9]*[nxk](?:[-+−][0-9]+)?)")
-DROPPED_FROM_SENTENCES = ("time", "label", "output", "blink", "noindex")
-# One without headings that holds another table, or an article in a cell, or has a single column of text.
+DROPPED_FROM_SENTENCES = ("button", "label", "output", "blink", "noindex")
+# Without headings or rows of data, it holds another table, or an article in a cell, or has a single column of text.
 LAYOUT_TABLES = etree.XPath(
-    "//table[not(tr/th | */tr/th)][.//table or .//td[count(.//p | .//br) > 1 and string-length() > 400]"
+    "//table[not(tr/th | */tr/th) and count((tr | */tr)[td[normalize-space()][2]]) < 4]"
+    "[.//table or .//td[count(.//p | .//br) > 1 and string-length() > 400]"
     " or not(.//tr[td[normalize-space()][2]])]"
 )
 
@@ -36,7 +37,7 @@ def as_shown(tree: HtmlElement) -> list[Line]:
         _to_blocks(table)
     lines = list(lines_of(tree.body))
     for line in lines:
-        if line.inline and line.is_prose:
+        if line.inline and not line.is_link:
             _keep_whole(line)
     return lines
 
@@ -76,10 +77,12 @@ def _to_blocks(table: HtmlElement) -> None:
 
 def _keep_whole(line: Line) -> None:
     """The extractor cuts a `<time>` or a `<span class="author">` even from the middle of a sentence."""
+    is_text = line.is_prose or line.ends_a_sentence or (line.block.tag in ("p", "li") and len(line.words) > 4)
     for element in line.inline:
-        if element.tag in DROPPED_FROM_SENTENCES:
+        is_at_risk = element.tag in DROPPED_FROM_SENTENCES or (element.tag == "span" and element.attrib)
+        is_a_date = element.tag == "time" and (is_text or line.block.tag in ("td", "th", "h2", "h3", "h4"))
+        if is_a_date or (is_text and is_at_risk and _is_in_a_sentence(element, line)):
             element.tag = "span"
-        if element.tag == "span" and element.attrib and _is_in_a_sentence(element, line):
             element.attrib.clear()
 
 
