@@ -14,7 +14,7 @@ from lxml.html import HtmlElement
 
 from .page_lines import Line
 
-BOILERPLATE_TAGS = ("aside", "nav", "footer", "form", "figcaption", "menu", "marquee", "address", "article", "h1")
+BOILERPLATE_TAGS = ("aside", "nav", "footer", "form", "figcaption", "menu", "marquee", "address", "h1")
 BOILERPLATE_NAMES = re.compile(
     r"(?<![a-z])(?:ads?|adv|nav|meta|tags?|bio|date|labels?|cta|tools|icons?|print|side)(?![a-z])"
     r"|advert|adsby|xayeysiis|sponsor|promo|banner|comment(?!ary)|respond|reply|disqus|related|recommend|popular|trending"
@@ -74,10 +74,21 @@ class Article:
             return False
         parent = element.getparent()
         is_side_column = element.get("role") == "cell" and parent in self.home.iterancestors()
-        if element.tag in BOILERPLATE_TAGS or is_side_column or self.is_boilerplate(parent):
+        if (
+            element.tag in BOILERPLATE_TAGS
+            or is_side_column
+            or self._is_another_story(element)
+            or self.is_boilerplate(parent)
+        ):
             return True
         # A page builder calls every block a widget, the article's too.
         return any((len(_path(element)), name) not in self.harmless for name in _boilerplate_names(element))
+
+    def _is_another_story(self, element: HtmlElement) -> bool:
+        """With a headline of its own, and not as an entry in a live report."""
+        is_story = element.tag == "article" or not {"post", "hentry"}.isdisjoint(element.get("class", "").split())
+        has_headline = is_story and next(element.iter("h1", "h2", "h3"), None) is not None
+        return has_headline and self.spine.isdisjoint(element.iterancestors("article"))
 
     def _is_teaser(self, line: Line, before: Line) -> bool:
         if _holder(line) in self.spine:

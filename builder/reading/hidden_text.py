@@ -66,7 +66,8 @@ def _hides(style: str) -> bool:
 
 def _hiding_selectors(tree: HtmlElement) -> set[str]:
     """Those of one class or id that the page's own styles hide on every screen, and that no other rule shows."""
-    hiding, showing = set(), set()
+    hiding: set[str] = set()
+    showing: set[str] = set()
     for sheet in tree.xpath("//style[not(ancestor::noscript) and (not(@media) or @media='all' or @media='screen')]"):
         opened = []
         for text, brace in CSS_PART.findall(CSS_COMMENT.sub("", sheet.text or "")):

@@ -35,7 +35,7 @@ def _found(extracted: str, lines: list[Line]) -> set[Line]:
     def is_within(words: tuple[str, ...]) -> bool:
         return sum(map(shingles.__contains__, _shingles(words))) > LEAST_FOUND * max(1, len(words) - SHINGLE + 1)
 
-    return {line for line in lines if line.words in whole or is_within(line.words)}
+    return {line for line in lines if not line.is_link and (line.words in whole or is_within(line.words))}
 
 
 def _shingles(words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
@@ -58,7 +58,8 @@ def _numbered(texts: list[str], lines: list[Line], lost: set[Line]) -> Iterator[
     """Each text with the number of its line on the page. Any other, such as a table's row, stays in its place."""
     numbers = defaultdict(list)
     for number, line in enumerate(lines):
-        numbers[line.words].append(number)
+        if not line.is_link:
+            numbers[line.words].append(number)
     restored = {end: set(line.words) for line in lines if line in lost for end in (line.words[:2], line.words[-2:])}
     number = -1
     for text in texts:

@@ -43,7 +43,8 @@ class Line:
     @property
     def is_link(self) -> bool:
         """As against a sentence with links in it."""
-        return self.linked > (0.8 if self.ends_a_sentence else 0.5) * len(self.text)
+        share = self.linked / len(self.text)
+        return share > 0.8 or (share > 0.5 and not self.ends_a_sentence)
 
     @property
     def is_prose(self) -> bool:
@@ -53,7 +54,8 @@ class Line:
 
 def lines_of(root: HtmlElement) -> Iterator[Line]:
     blocks, links = [root], 0
-    line, pieces = Line(root), []
+    line = Line(root)
+    pieces: list[str] = []
     walk = etree.iterwalk(root, ("start", "end"))
     for event, element in walk:
         tag, starts = element.tag, event == "start"
