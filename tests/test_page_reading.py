@@ -239,6 +239,17 @@ def test_a_page_that_would_stall_the_extractor_is_refused(tmp_path, html):
     assert read(tmp_path, with_paragraph(html)) == "too_large"
 
 
+def test_a_small_page_that_is_too_deep_is_refused(tmp_path):
+    assert read(tmp_path, with_paragraph("<font>" * 300 + "waa")) == "too_deep"
+
+
+@pytest.mark.parametrize(
+    "html", ["<frameset><frame src=a></frameset>", "<title>War</title>", "</html>", "<body hidden>"]
+)
+def test_a_page_without_text_has_no_article(tmp_path, html):
+    assert read(tmp_path, html) == "no_article"
+
+
 def test_a_long_book_is_read(tmp_path):
     verses = [f"Aayadda {number} waa tan." for number in range(6300)]
     assert read(tmp_path, f"<article><p>{'</p><p>'.join(verses)}</p></article>").split("\n") == verses

@@ -10,6 +10,7 @@ from .page_lines import BLOCKS
 
 # The extractor takes seconds at these sizes, and grows faster than they do.
 MOST_ELEMENTS, MOST_ATTRIBUTES, MOST_IN_A_BLOCK = 50_000, 500, 10_000
+HARMLESS_BYTES = 100_000  # no smaller page takes a second, so it is spared the count
 MOST_DEPTH = 250  # lxml stops reading a page, without a word, a little below this
 # A browser reads on after these, where lxml ends the page or its body.
 EARLY_END = re.compile(rb"(?i)</(?:html|body)\b[^<>]*>|(<(?:html|body)\b[^<>]*)/(?=>)")
@@ -51,7 +52,8 @@ class _Sizes:
 def parse(source: bytes) -> html.HtmlElement | Fault:
     source = EARLY_END.sub(rb"\1", source)
     try:
-        etree.fromstring(source, etree.HTMLParser(encoding="utf-8", target=_Sizes()))
+        if len(source) > HARMLESS_BYTES:
+            etree.fromstring(source, etree.HTMLParser(encoding="utf-8", target=_Sizes()))
         tree = html.document_fromstring(
             source, html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True), ensure_head_body=True
         )
@@ -59,5 +61,7 @@ def parse(source: bytes) -> html.HtmlElement | Fault:
         return Fault(str(refusal))
     except (etree.ParserError, etree.XMLSyntaxError):  # nothing but white space or comments
         return Fault("no_article")
+    if tree.xpath("/*" * MOST_DEPTH):
+        return Fault("too_deep")
     tree.body[:0] = [element for element in tree.head if element.tag not in OF_THE_HEAD]  # if no `</head>` came
     return tree
