@@ -56,6 +56,7 @@ def test_no_paragraph_is_lost_however_an_article_is_divided(tmp_path, seed):
         ("</p>", "</p></HTML >"),
         ('"so">', '"so" />'),
         ("<body>", "<body/>"),
+        ("</head>", "<site-banner>"),
         ("</head><body>", "<title>War</title>"),
         ("<article>", "</body></html><html><head><title>War</title></head><body><article>"),
     ],

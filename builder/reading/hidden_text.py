@@ -31,7 +31,7 @@ HOLDS_THE_PAGE = etree.XPath("boolean(descendant-or-self::*[self::main or self::
 def drop_hidden(tree: HtmlElement) -> None:
     selectors = _hiding_selectors(tree)
     hidden = [element for element in MARKED(tree) if _is_hidden(element, selectors) and _length(element)]
-    nearly_all = cache(lambda: 0.8 * _length(tree.body))
+    nearly_all = cache(lambda: 0.8 * _length(tree.find("body")))
     for element in hidden:
         if REVEALED.search(" ".join(map(element.get, ("class", "id", "hidden"), 3 * [""]))):
             element.attrib.clear()  # or the extractor would drop it

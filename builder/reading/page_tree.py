@@ -63,5 +63,8 @@ def parse(source: bytes) -> html.HtmlElement | Fault:
         return Fault("no_article")
     if tree.xpath("/*" * MOST_DEPTH):
         return Fault("too_deep")
-    tree.body[:0] = [element for element in tree.head if element.tag not in OF_THE_HEAD]  # if no `</head>` came
+    body = tree.find("body")  # `tree.body` may be one that stands within the head
+    for element in reversed(tree.find("head")):
+        if element.tag not in OF_THE_HEAD:  # no `</head>` came before it
+            body.insert(0, element)
     return tree

@@ -35,7 +35,7 @@ def as_shown(tree: HtmlElement) -> list[Line]:
         _spell_script(element)
     for table in LAYOUT_TABLES(tree):
         _to_blocks(table)
-    lines = list(lines_of(tree.body))
+    lines = list(lines_of(tree.find("body")))
     for line in lines:
         if line.inline and not line.is_link:
             _keep_whole(line)
