@@ -1,8 +1,10 @@
 """A page reads as a browser shows it."""
 
+import gc
 import gzip
 import random
 import re
+import weakref
 import zipfile
 import zlib
 
@@ -14,6 +16,8 @@ from test_pages import records
 from xopen import xopen
 
 from benchmarks.extraction import LAYOUTS, article_in, expectations
+from somaliweb.builder.reading.articles import article_of
+from somaliweb.builder.reading.page_tree import parse
 
 ARTICLE = "\n".join(paragraphs(0))
 JUNK_LEFT = {"wordpress-elementor": ["Hadda iibso kaarka cusub", "Qoraagu waa wariye madax"]}  # known failures
@@ -254,3 +258,18 @@ def test_a_page_without_text_has_no_article(tmp_path, html):
 def test_a_long_book_is_read(tmp_path):
     verses = [f"Aayadda {number} waa tan." for number in range(6300)]
     assert read(tmp_path, f"<article><p>{'</p><p>'.join(verses)}</p></article>").split("\n") == verses
+
+
+def test_a_page_is_freed_without_the_garbage_collector():
+    """The command line hardly runs it, and a tree is many times the size of its page."""
+    gc.collect()
+    gc.disable()
+    try:
+        for file in sorted(LAYOUTS.glob("*.html")):
+            tree = parse(file.read_bytes())
+            article_of(tree, is_cut=False)
+            alive = weakref.ref(tree)
+            del tree
+            assert alive() is None, file.name
+    finally:
+        gc.enable()

@@ -7,7 +7,6 @@ make, belongs to it unless the markup says that it is boilerplate.
 import re
 from collections import Counter
 from collections.abc import Container
-from functools import cache
 from itertools import chain, pairwise
 
 from lxml.html import HtmlElement
@@ -40,7 +39,7 @@ class Article:
         self.scope = _scope(self.home)
         self.makes = {_make(line.block) for line in self.known}
         self.harmless = {(len(_path(element)), name) for element in self.spine for name in _boilerplate_names(element)}
-        self.is_boilerplate = cache(self._is_boilerplate)
+        self.judged: dict[HtmlElement, bool] = {}  # a cached method would be a cycle, and keep the whole tree alive
 
     def other_lines(self, lines: list[Line], extracted: Container[Line]) -> set[Line]:
         """Of the page's lines, those of the article that were not extracted."""
@@ -68,6 +67,11 @@ class Article:
             for line in others
             if _holder(line) in holders or (line in within and (len(line.words) > 2 or _is_sentence(line)))
         }
+
+    def is_boilerplate(self, element: HtmlElement) -> bool:
+        if element not in self.judged:
+            self.judged[element] = self._is_boilerplate(element)
+        return self.judged[element]
 
     def _is_boilerplate(self, element: HtmlElement) -> bool:
         if element in self.spine:
