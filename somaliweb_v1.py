@@ -19,7 +19,6 @@ from filelock import FileLock
 from somaliweb.builder.columns import column_types, take_rows
 from somaliweb.builder.corpus import Corpus
 from somaliweb.builder.errors import SomaliWebError
-from somaliweb.builder.ingest import documents_of
 from somaliweb.builder.plan import Plan
 from somaliweb.builder.recipe import BUILT_IN, load_recipe
 from somaliweb.builder.runner import Transform
@@ -105,7 +104,7 @@ class SomaliWebV1(datasets.GeneratorBasedBuilder):
         if self.corpus is None:  # the first split runs the six stages, each a batched `Dataset.map`
             with Workers(self.workers, self.scheduler, _map_dataset) as workers:
                 run = self.plan.run(Store(self.work), workers)
-            if unmatched := self.plan.block.warning(documents_of(run.inputs), run.inputs):
+            if unmatched := self.plan.block.warning(run.inputs):
                 warnings.warn(unmatched, stacklevel=1)
             run.require_documents()
             self.corpus = run.corpus

@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 
 from .corpus import Corpus
 from .errors import SomaliWebError
-from .ingest import Ingested
+from .ingest import Ingested, documents_of
 from .masking.fields import public_urls
 from .reading.decoding import open_text
 from .sites import page_of, site_name, sites
@@ -101,10 +101,10 @@ class BlockList:
         documents = sum(reasons.get("blocked", 0) for stage in stages for reasons in stage["removed"].values())
         return {"lists": list(self.hashes), **kinds, "documents": documents} if self.hashes else None
 
-    def match(self, documents: Corpus, inputs: Sequence[Ingested] = ()) -> Matches | None:
-        """The `inputs` give the records that could not be read."""
+    def match(self, inputs: Sequence[Ingested]) -> Matches | None:
         if not self.entries:
             return None
+        documents = documents_of(inputs)
         named, on_site, found = self._find(documents.column("id"), documents.column("url"))
         unreadable = [UNREADABLE.empty_table()]
         for faults in (pq.read_table(item.unreadable) for item in inputs if item.unreadable.exists()):
@@ -140,8 +140,8 @@ class BlockList:
             ids = pc.replace_substring_regex(ids, "^[^:]*:", "", max_replacements=1)
         return named, on_site, found
 
-    def warning(self, documents: Corpus, inputs: Sequence[Ingested] = ()) -> str | None:
-        places = matches.unmatched if (matches := self.match(documents, inputs)) else []
+    def warning(self, inputs: Sequence[Ingested]) -> str | None:
+        places = matches.unmatched if (matches := self.match(inputs)) else []
         more = f", and {len(places) - 20:,} more" if len(places) > 20 else ""
         return f"these block entries match no document: {', '.join(places[:20])}{more}." if places else None
 

@@ -109,8 +109,7 @@ class Plan:
         names = list(SIX_STAGES[: SIX_STAGES.index(self.until or SIX_STAGES[-1]) + 1])
         if self.quality_seed:
             names.insert(names.index("near_dedup"), "signals")
-        blocked = self.block.match(documents_of(inputs), inputs)
-        chosen = with_blocking([stages[name] for name in names], recipe, blocked)
+        chosen = with_blocking([stages[name] for name in names], recipe, self.block.match(inputs))
         store.keep_only([*store.log, *SIX_STAGES, "signals", "tokenizer", *(stage.name for stage in chosen)])
         return run_stages(inputs, chosen, store, workers)
 

@@ -35,7 +35,6 @@ def build(
     """Clean sources into a release with its tokenizer and card. With no source, download the recipe's."""
     if workers:
         os.environ["RAYON_NUM_THREADS"] = str(workers)  # the tokenizer's threads
-    from ..builder.ingest import documents_of
     from ..builder.kernels.compiling import will_compile
     from ..builder.plan import Plan
     from ..builder.recipe import published_counts
@@ -51,7 +50,7 @@ def build(
         run, manifest, report = building.build(plan, out, pool, resolve(flores) if flores else None, tokenizer)
 
     print_reading_notes(run.inputs)
-    if unmatched := plan.block.warning(documents_of(run.inputs), run.inputs):
+    if unmatched := plan.block.warning(run.inputs):
         warn(unmatched)
     published = published_counts(settings, [source.name for source in plan.sources])
     print_funnel(run.describe_inputs(), [stage.summary for stage in run.stages], published)

@@ -19,7 +19,6 @@ def mix(
 ) -> None:
     """Sample a deduplicated, shuffled training mixture into a release."""
     from ..builder.block_list import BlockList
-    from ..builder.ingest import documents_of
     from ..builder.workers import Workers
     from ..mixture import mix as mixing
     from ..mixture.plan import load_mixture
@@ -29,7 +28,7 @@ def mix(
     with Workers(workers) as pool:
         run, manifest = mixing.mix(mixture, out, exclude or [], blocked, pool)
     print_reading_notes(run.inputs)
-    if unmatched := blocked.warning(documents_of(run.inputs), run.inputs):
+    if unmatched := blocked.warning(run.inputs):
         warn(unmatched)
     print_funnel(manifest["inputs"], manifest["stages"])
     for name, draw in manifest["stages"][-1]["facts"].items():

@@ -115,7 +115,7 @@ def _run(
             [mixture.seed, sizes, tokenizer and file_digest(tokenizer)],
         ),
     ]
-    stages = with_blocking(stages, recipe, block.match(documents_of(inputs), inputs))
+    stages = with_blocking(stages, recipe, block.match(inputs))
     store.keep_only([*store.log, *(stage.name for stage in stages)])
     run = run_stages(inputs, stages, store, workers)
     run.require_documents()

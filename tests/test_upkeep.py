@@ -13,7 +13,7 @@ from transformers import AutoTokenizer
 
 from somaliweb.builder.block_list import BlockList
 from somaliweb.builder.errors import SomaliWebError
-from somaliweb.builder.ingest import documents_of, ingest
+from somaliweb.builder.ingest import ingest
 from somaliweb.builder.sources.source import resolve
 from somaliweb.builder.store import Store
 from somaliweb.somaliweb_v1 import SomaliWebV1
@@ -51,7 +51,7 @@ def tokens(out):
 def addressed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("addressed")
     source = write_jsonl(folder / "a.jsonl", [{"text": "war", "url": url} for url in URLS])
-    return documents_of([ingest(resolve(str(source)), "source", Store(folder / "work"))])
+    return [ingest(resolve(str(source)), "source", Store(folder / "work"))]
 
 
 @pytest.mark.parametrize(
