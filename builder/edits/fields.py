@@ -31,7 +31,7 @@ USER_PART = re.compile(r"^((?:\w+:)?//)[^/?#]*@")
 URL_PIECE = re.compile(r"[^/?&;#]+")
 LONGEST = 4000  # of a field that is looked into; browsers take no longer address
 # Only a value with one of these, once it is put between spaces, is looked into. Nearly all ids and addresses have none.
-CONTACT_SIGNS = [relaxed(pattern) for kind in KINDS for pattern in kind.needs]
+CONTACT_SIGNS = [relaxed(need[0] if isinstance(need, tuple) else need) for kind in KINDS for need in kind.needs]
 SPELLING_SIGNS = r"[^ -~]|[%\\]|&#?\w+;|  |[0-9]\+[0-9]{2}[0-9+]"
 MARKUP_SIGNS = r"<[^u]|<u[^r]|[\[*]|\{\{|''|\(\)"  # many ids open with <urn:
 SIGNS = "|".join(f"(?:{sign})" for sign in (*CONTACT_SIGNS, "@", SPELLING_SIGNS, MARKUP_SIGNS, SCIENTIFIC.pattern))

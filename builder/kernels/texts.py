@@ -42,6 +42,10 @@ class Ragged(NamedTuple):
         """Each document's total of one weight per value."""
         return _sums(weights.view(np.uint8) if weights.dtype == bool else weights, self.bounds)  # or it branches
 
+    def weigh(self, table: np.ndarray) -> np.ndarray:
+        """`sums(table[values])`, for a table of whole numbers."""
+        return _weigh(self.values, self.bounds, table)
+
     def only(self, documents: np.ndarray) -> "Ragged":
         """Without the documents that a mask leaves out."""
         return Ragged(self.values[np.repeat(documents, self.lengths)], np.append(0, np.cumsum(self.lengths[documents])))
@@ -128,9 +132,20 @@ def pieces(texts: Texts, starts: np.ndarray, ends: np.ndarray) -> Texts:
 def _sums(weights: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     totals = np.empty(len(bounds) - 1)
     for row in range(len(totals)):
-        total = 0.0
+        total = 0  # whole numbers add up as vector code
         for weight in weights[bounds[row] : bounds[row + 1]]:
             total += weight
+        totals[row] = total
+    return totals
+
+
+@kernel
+def _weigh(numbers: np.ndarray, bounds: np.ndarray, table: np.ndarray) -> np.ndarray:
+    totals = np.empty(len(bounds) - 1)
+    for row in range(len(totals)):
+        total = 0
+        for number in numbers[bounds[row] : bounds[row + 1]]:
+            total += table[np.uint32(number)]
         totals[row] = total
     return totals
 

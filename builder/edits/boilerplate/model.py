@@ -41,7 +41,7 @@ class Alone(NamedTuple):
     def judge(self, reading: Reading) -> Evidence:
         anywhere, as_first, as_last = self.words[:4], self.words[4:7], self.words[7:]
         numbers, (first, last) = reading.numbers, reading.outer_words
-        *sums, news = (numbers.sums(weights.take(numbers.values)) for weights in anywhere)
+        *sums, news = map(numbers.weigh, anywhere)
         by_words = (sums * reading.word_share + as_first[:, first] + as_last[:, last]).T / UNIT
         return Evidence(by_words.astype(np.float32), layer(reading.shape.columns, self.shape), news / UNIT)
 

@@ -25,18 +25,17 @@ class Vocabulary:
         listed = [[word.lower().replace("'", "") for word in kind] for kind in GRAMMAR]
         known = [*words, *sorted(set().union(*listed).difference(words))]
         self.numbers = Counts(Tally(hashing.bare_words(as_texts(known)).values, np.arange(len(known)) + 1))
-        self.grammar = [np.isin(["", *known], kind) for kind in listed]
+        self.grammar = [np.isin(["", *known], kind).astype(np.int16) for kind in listed]
 
 
 class Reading:
     def __init__(self, lines: Lines, vocabulary: Vocabulary) -> None:
         words = hashing.bare_words(lines.texts)
         numbers, counts = vocabulary.numbers[words.values], words.lengths
-        grammar = [words.sums(is_listed.take(numbers)) for is_listed in vocabulary.grammar]
-        numbers[numbers > len(vocabulary.words)] = 0
+        self.lines, self.numbers = lines, Ragged(numbers, words.bounds)
+        grammar = list(map(self.numbers.weigh, vocabulary.grammar))
+        numbers *= numbers <= len(vocabulary.words)
         is_unknown = numbers == 0
-        self.lines = lines
-        self.numbers = Ragged(numbers, words.bounds)
         self.telling = Ragged(words.values * (is_unknown | (numbers > COMMON_WORDS)), words.bounds)  # or else 0
         # Two rows, with the numbers of each line's first and last word.
         self.outer_words = np.append(numbers, 0)[np.where(counts, [words.bounds[:-1], words.bounds[1:] - 1], -1)]

@@ -9,10 +9,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from somaliweb.builder import somali
+from somaliweb.builder.edits.frame.prefilter import texts_with
 from somaliweb.builder.edits.frame.rule import Range, Rule, replacing
 from somaliweb.builder.edits.frame.rules import edit_of
 
 from .cutting import BOILERPLATE
+from .lines import BUTTONS
 
 NAME = "furniture_cut"
 HEAD = 420  # characters of a page in which stamps are sought
@@ -60,4 +62,4 @@ def stamps(text: str) -> Iterator[Range]:
 _furniture = partial(edit_of, {NAME: BOILERPLATE.changes[NAME]}, setting="cut_furniture", cuts=True)
 STAMPS = _furniture(Rule(stamps, needs=(OPENING_DATE, ROW)))
 INSETS = _furniture(replacing(NAME, LABEL, "\n"), replacing(NAME, rf"(?<=[.!?] ){CALL}", " "))
-LAST_BUTTONS = _furniture(replacing(NAME, LAST_BUTTON, lambda found: found[1]))
+LAST_BUTTONS = _furniture(replacing(NAME, LAST_BUTTON, lambda found: found[1]), suspects=texts_with(BUTTONS))

@@ -1,8 +1,7 @@
 """Which texts a rule can be spared. `re` on every text would take longer than all the rest of a build."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Set
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pyarrow.compute as pc
@@ -11,6 +10,7 @@ from somaliweb.builder.kernels import suspects
 from somaliweb.builder.kernels.patterns import FEW_TEXTS, pattern_set
 from somaliweb.builder.kernels.sentences import as_sentences, split_sentences
 from somaliweb.builder.kernels.sets import distinct
+from somaliweb.builder.kernels.string_search import Signs
 from somaliweb.builder.kernels.texts import Ranges, Texts, as_bytes, as_texts, ranges_of, utf8
 from somaliweb.builder.recipes.recipe import Normalize
 
@@ -27,18 +27,20 @@ class Search:
     """One pass of RE2 over a text tells which of many rules may find something in it."""
 
     def __init__(self, rules: tuple[Rule, ...]) -> None:
-        owners = defaultdict(set)
-        for rule in rules:
-            for pattern in rule.needs or ["\n"]:  # which every text has, once it is padded
-                owners[relaxed(pattern)].add(rule)
-        self._patterns, self._owners = tuple(owners), list(owners.values())
+        needs = [(rule, list(map(relaxed, patterns))) for rule in rules for patterns in rule.alternatives]
+        self._patterns = tuple(dict.fromkeys(pattern for _, patterns in needs for pattern in patterns))
         self._match = pattern_set(self._patterns).Match
+        self._seekers: list[list[tuple[Rule, set[int]]]] = [[] for _ in self._patterns]  # with what else each needs
+        for rule, patterns in needs:
+            first, *others = map(self._patterns.index, patterns)
+            self._seekers[first].append((rule, set(others)))
+        self._rules_of = lru_cache(1 << 14)(self._rules_met)
 
     def __call__(self, text: bytes | memoryview) -> Set[Rule]:
-        return self._rules_of(found) if (found := self._match(PADDED % text)) else NO_RULES
+        return self._rules_of(*found) if (found := self._match(PADDED % text)) else NO_RULES
 
-    def _rules_of(self, found: list[int]) -> Set[Rule]:
-        return self._owners[found[0]] if len(found) == 1 else set().union(*map(self._owners.__getitem__, found))
+    def _rules_met(self, *found: int) -> Set[Rule]:
+        return {rule for number in found for rule, others in self._seekers[number] if others.issubset(found)}
 
     def in_lines(self, texts: Texts, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray, list]:
         """The bytes of those lines of some texts in which a rule is due, and the rules."""
@@ -47,7 +49,7 @@ class Search:
             for line in bytes(data[start:end]).split(b"\n"):
                 if found := self._match(PADDED % line):
                     bounds.append((start, start + len(line)))
-                    due.append(self._rules_of(found))
+                    due.append(self._rules_of(*found))
                 start += len(line) + 1
         starts, ends = np.array(bounds, np.int64).reshape(-1, 2).T
         return starts, ends, due
@@ -58,7 +60,7 @@ class Search:
         # With one pattern, RE2 can leap from one of its first characters to the next, but not as a set.
         edge, nothing = as_texts(["\n", ""])
         found = pc.match_substring_regex(pc.binary_join_element_wise(edge, texts, edge, nothing), *self._patterns)
-        return [self._owners[0] if is_found else NO_RULES for is_found in found.to_pylist()]
+        return [self._rules_of(0) if is_found else NO_RULES for is_found in found.to_pylist()]
 
 
 search_for = cache(Search)
@@ -85,7 +87,13 @@ class Prefilter:
         return self._due
 
 
-# For the rules that seek no pattern: RE2 can neither count words nor compare one part of a text with another.
+# In place of that search: RE2 can neither count words nor compare one part of a text with another.
+
+
+def texts_with(words: Iterable[str]) -> Suspects:
+    """For a rule that runs after many texts have changed. To search those again would cost more."""
+    signs = Signs(words)
+    return lambda texts, _: ranges_of(texts, signs.rows_in(texts))
 
 
 def texts_with_a_run(is_likely: Measure, weigh: Measure, least: int) -> Suspects:

@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 Pattern = str | re.Pattern[str]
+Need = Pattern | tuple[Pattern, ...]  # a tuple is met only by a text that has them all
 compiled = cache(re.compile)  # on first use, as some patterns are large and few texts need them
 
 
@@ -20,8 +21,13 @@ class Range(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Rule:
     find: Callable[..., Iterable[Range]]
-    needs: tuple[Pattern, ...] = ()  # the patterns that `find` seeks. It is spared a text in which none can match
+    needs: tuple[Need, ...] = ()  # the patterns that `find` seeks. It is spared a text in which none can match
     settings: tuple[str, ...] = ()  # under [normalize], which `find` gets after the text
+
+    @property
+    def alternatives(self) -> list[tuple[Pattern, ...]]:
+        """Each need as a tuple. A rule with none needs a line break, which every text has once it is padded."""
+        return [need if isinstance(need, tuple) else (need,) for need in self.needs or ["\n"]]
 
 
 def replacing(name: str, pattern: Pattern, replacement: str | Callable[[re.Match[str]], str] = "") -> Rule:

@@ -22,7 +22,7 @@ from somaliweb.builder.kernels.texts import (
 from somaliweb.builder.recipes.recipe import Normalize
 
 from .edit import Edit, Edited
-from .prefilter import Prefilter, Suspects, search_for
+from .prefilter import Prefilter, Search, Suspects, search_for
 from .rule import Rule, spliced
 from .tidying import compose, tidy
 
@@ -46,7 +46,7 @@ class Rules:
     names: tuple[str, ...]
     rules: tuple[Rule, ...]
     by_line: bool  # the rules see one line at a time
-    suspects: Suspects | None  # the prefilter of a rule that seeks no pattern
+    suspects: Suspects | None  # a prefilter in place of the search for the rules' patterns
 
     @property
     def by_pattern(self) -> tuple[Rule, ...]:
@@ -55,6 +55,10 @@ class Rules:
     @cached_property
     def _own(self) -> set[Rule]:
         return set(self.rules)
+
+    @cached_property
+    def _search(self) -> Search:
+        return search_for(self.rules)
 
     def __call__(self, texts: Texts, settings: Normalize, prefilter: Prefilter | None = None) -> Edited:
         changed = {name: np.zeros(len(texts), bool) for name in self.names}
@@ -84,7 +88,7 @@ class Rules:
                 return
             (starts, ends), due = ranges_of(texts, np.array(rows)), [due[row] for row in rows]
             if self.by_line:
-                starts, ends, due = search_for(self.rules).in_lines(texts, starts, ends)
+                starts, ends, due = self._search.in_lines(texts, starts, ends)
         for start, end, text, rules in zip(starts.tolist(), ends.tolist(), excerpts(texts, starts, ends), due):
             names: set[str] = set()
             if text and (after := self._edited(text, rules, settings, names)) != text:  # a removed text stays empty
@@ -97,5 +101,5 @@ class Rules:
                 names.update(found.name for found in ranges)
                 text = spliced(text, ranges)
                 if rule is not self.rules[-1]:
-                    due = search_for(self.rules)(text.encode())
+                    due = self._search(text.encode())
         return text

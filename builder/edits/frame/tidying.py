@@ -14,6 +14,7 @@ from somaliweb.builder.kernels import characters
 from somaliweb.builder.kernels.characters import LINE_BREAKS, NEWLINE, SPACE, TABLE_SIZE
 from somaliweb.builder.kernels.texts import Texts
 
+ASCII = bytes(range(128))
 CURLY_QUOTES = "\u02bc\u2018\u2019\u201a\u201b\u201c\u201d\u201e\u201f"
 ENDLESS_MARKS = regex.compile(r"(\p{M}{30})\p{M}+")
 SENTENCE_END = re.compile(r"""(?:[.!?…]["')]?|[|»])$""")
@@ -34,8 +35,13 @@ def tidy_text(text: str) -> str:
 
 def compose(text: str) -> str:
     """NFC sorts a run of marks in quadratic time. No script needs over 30 (Unicode's stream-safe limit)."""
-    may_be_endless = not text.isascii() and len(text) - len(text.encode("ascii", "ignore")) > 30
+    may_be_endless = ENDLESS_MARKS.search(beyond_ascii(text))
     return unicodedata.normalize("NFC", ENDLESS_MARKS.sub(r"\1", text) if may_be_endless else text)
+
+
+def beyond_ascii(text: str) -> str:
+    """The few such characters of a Somali text. They are picked out far sooner than a pattern passes over the rest."""
+    return "" if text.isascii() else text.encode(errors="ignore").translate(None, ASCII).decode()
 
 
 def prose_words(text: str) -> int:

@@ -5,15 +5,16 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from somaliweb.builder.edits.frame.rule import Pattern, Range, Rule, spliced
+from somaliweb.builder.edits.frame.rule import Need, Range, Rule, spliced
 from somaliweb.builder.edits.frame.rules import edit_of
+from somaliweb.builder.edits.frame.tidying import beyond_ascii
 
 from . import accounts, emails, network, phones
 from .views import DASHES, ESCAPES, Layers, Span, View, unescaped
 
 OTHER_DIGITS = "٠-٩۰-۹०-९০-৯𐒠-𐒩⓪①-⑨⓿❶-❾➀-➈➊-➒"  # Arabic, Persian, Indian, Osmanya and circled
 PADDING = "\u20e3Â"  # a keycap, and what mojibake leaves of a hard space
-ODD_DIGIT = re.compile(f"[{OTHER_DIGITS}]")
+ODD_DIGIT, ODD_DIGIT_OR_DASH = re.compile(f"[{OTHER_DIGITS}]"), re.compile(f"[{OTHER_DIGITS}{DASHES}]")
 # The last ends a whole number that pandas wrote as a float: 252615550123.0
 PADDINGS = (f"\ufe0f?[{PADDING}]+", "%20(?=[0-9])", r"(?<=[0-9]{9})\.0\b(?!\.\d)")
 PADDED_DIGIT = re.compile(f"([0-9])(?:{'|'.join(PADDINGS)})")
@@ -27,7 +28,7 @@ class Kind(NamedTuple):
     placeholder: str
     words: str
     find: Callable[[str], Iterator[Span]]
-    needs: Sequence[Pattern]  # as a rule's, for a text that spells it plainly
+    needs: Sequence[Need]  # as a rule's, for a text that spells it plainly
     is_number: bool = False
 
     @property
@@ -41,7 +42,7 @@ class Kind(NamedTuple):
     def ranges_in(self, text: str, layers: Layers = ()) -> Iterator[Range]:
         """`find`, however the text spells its characters, digits and dashes."""
         view = unescaped(text, layers)
-        if not view.text.isascii():
+        if ODD_DIGIT_OR_DASH.search(beyond_ascii(view.text)):
             plain = ODD_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), view.text)
             view = View(re.sub(f"[{DASHES}]", "-", plain) if self.is_number else plain, view.layers)
         if self.is_number and any(sign in view.text for sign in (".0", "%20", *PADDING)):

@@ -6,6 +6,8 @@
 import re
 from collections.abc import Callable, Iterator
 
+from somaliweb.builder.edits.frame.tidying import beyond_ascii
+
 from .amounts import GROUPED_THOUSANDS
 from .views import Span, View
 
@@ -15,14 +17,15 @@ PLUS_AFTER = r"\)?(?:\+| \+(?! [0-9]))(?!\(?[0-9])"
 NUMBER = re.compile(rf"{GROUPS}(?:(?P<plus>{PLUS_AFTER})\)?|\))?")
 RIGHT_TO_LEFT = re.compile(LETTER)
 REACH = 12  # characters, so that a Latin sentence beside a quotation is read as it is written
-MIRRORED = (GROUPS + PLUS_AFTER, LETTER)  # with the distance between them, the search would need too many states
+MIRRORED = (GROUPS + PLUS_AFTER, (GROUPS, LETTER))  # with the distance between these, RE2 would need too many states
 PIECE = re.compile(r"[0-9]+|.")
 OPPOSITES = {"(": ")", ")": "("}
 
 
 def found_as_drawn(find: Callable[[str], Iterator[Span]], text: str) -> Iterator[Span]:
     """What `find` gives once each number that may be mirrored has its groups turned round."""
-    if ("+" in text or not text.isascii()) and (drawn := View(text).reading(NUMBER, _turned)).layers:
+    may_be_mirrored = "+" in text or RIGHT_TO_LEFT.search(beyond_ascii(text))
+    if may_be_mirrored and (drawn := View(text).reading(NUMBER, _turned)).layers:
         for start, end in find(drawn.text):
             both_ends = sum(drawn.as_written((start, end)))  # of the whole number, if it was turned
             yield both_ends - end, both_ends - start
