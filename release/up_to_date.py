@@ -8,7 +8,7 @@ from typing import Any
 import xxhash
 
 from somaliweb.builder.engine.ledger import LEDGERS
-from somaliweb.builder.engine.store import code_digest, digest, file_digest
+from somaliweb.builder.engine.store import code_digest, digest, file_digests
 from somaliweb.builder.inputs.sources.files import OUTPUT_MARKER
 from somaliweb.builder.inputs.sources.own_release import manifest_of
 from somaliweb.builder.plan import Plan
@@ -51,4 +51,5 @@ def is_up_to_date(out: Path, key: str) -> bool:
 def _state(folder: Path, key: str) -> dict[str, Any]:
     ledgers = [file for kind in LEDGERS for file in (folder / kind).iterdir()]
     files = [folder / "release" / MANIFEST, folder / "report.html", *ledgers]
-    return {"key": key} | {file.relative_to(folder).as_posix(): file_digest(file, xxhash.xxh3_64) for file in files}
+    digests = file_digests(files, xxhash.xxh3_64)
+    return {"key": key} | {file.relative_to(folder).as_posix(): checksum for file, checksum in digests.items()}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from somaliweb.builder.engine.store import file_digest
+from somaliweb.builder.engine.store import file_digests
 from somaliweb.builder.engine.wording import counted
 from somaliweb.builder.errors import SomaliWebError
 
@@ -30,10 +30,11 @@ def verify(release: Path, checksums_only: bool = False) -> Manifest:
 def _file_problems(release: Path, manifest: Manifest) -> Iterator[str]:
     if not is_as_written(manifest, release):
         yield f"{MANIFEST} was changed after the build"
+    checksums = file_digests(filter(Path.is_file, (release / name for name in manifest["files"])))
     for name, declared in manifest["files"].items():
-        if not (release / name).is_file():
+        if release / name not in checksums:
             yield f"{name} is missing"
-        elif file_digest(release / name) != declared["sha256"]:
+        elif checksums[release / name] != declared["sha256"]:
             yield f"{name} does not match its checksum"
 
 

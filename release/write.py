@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from somaliweb.builder.columns import take_rows
 from somaliweb.builder.engine.corpus import Corpus
-from somaliweb.builder.engine.store import file_digest, library_versions
+from somaliweb.builder.engine.store import file_digests, library_versions
 from somaliweb.builder.engine.workers import Start
 from somaliweb.dataset_card.cards import render_cards
 
@@ -73,6 +73,6 @@ def seal(release: Path, kind: str, contents: Manifest) -> Manifest:
 
 def _checksums(release: Path, files: Iterable[Path]) -> dict[str, dict[str, Any]]:
     return {
-        file.relative_to(release).as_posix(): {"sha256": file_digest(file), "bytes": file.stat().st_size}
-        for file in files
+        file.relative_to(release).as_posix(): {"sha256": checksum, "bytes": file.stat().st_size}
+        for file, checksum in file_digests(files).items()
     }

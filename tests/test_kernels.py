@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from somaliweb.builder.edits.characters.repair import repair
 from somaliweb.builder.edits.frame.tidying import sentences, tidy
-from somaliweb.builder.engine.hash_index import HashIndex
+from somaliweb.builder.engine.hash_index import HashIndex, distinct_numbers
 from somaliweb.builder.kernels import byte_flags as masks
 from somaliweb.builder.kernels import characters, gaps, hashing, lines, plain, sets, similarity, suspects
 from somaliweb.builder.kernels.patterns import FEW_TEXTS, matching, matching_in_bulk
@@ -92,6 +92,12 @@ def test_bare_words(texts):
     found = hashing.bare_words(batch_of(texts))
     assert found.lengths.tolist() == [len(plain.bare_words(text)) for text in texts]
     assert same_pattern(found.values, [token for text in texts for token in plain.bare_words(text)])
+
+
+@given(BATCH)
+def test_whole_texts_hash_alike_only_if_they_are_equal(texts):
+    texts = [*texts, *(text + ending for text in texts for ending in ("", "\0", "a")), *(text[1:] for text in texts)]
+    assert same_pattern(hashing.whole(batch_of(texts)), texts)
 
 
 @given(TEXT, TEXT, st.integers(1, 4))
@@ -229,7 +235,11 @@ def test_known_items_and_their_neighbours(documents, known, hosts, reach):
 def test_a_hash_index_numbers_what_it_holds_in_order(tmp_path_factory, batches, asked):
     index = HashIndex.of(map(hashes, batches), tmp_path_factory.mktemp("index"))
     held = sorted(map(hashed, chain(*batches)))
-    assert index.find(hashes(asked)).tolist() == [held.index(key) if key in held else -1 for key in map(hashed, asked)]
+    halves = asked[:100], asked[100:]
+    numbers = [[held.index(key) for key in map(hashed, half) if key in held] for half in halves]
+    found = index.known_in(Ragged(hashes(asked), np.cumsum([0, *map(len, halves)])))
+    assert found.to_arrow().to_pylist() == numbers
+    assert distinct_numbers(found).to_arrow().to_pylist() == [sorted(set(own)) for own in numbers]
     repeats = index.repeats(index.known(hashes(asked))[1])
     assert repeats.tolist() == [held.count(key) for key in map(hashed, asked) if key in held]
 
@@ -252,7 +262,7 @@ def test_a_few_texts_match_as_they_do_among_many(texts):
 def test_kernels_run_where_no_folder_is_writable():
     nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": os.devnull}
     code = """
-from somaliweb.builder.engine.hash_index import HashIndex
+from somaliweb.builder.engine.hash_index import HashIndex, distinct_numbers
 from somaliweb.builder.kernels import characters, texts
 print(characters.count_words(texts.as_texts(["waa dal"])), characters._count_words.stats.cache_path)
 """

@@ -13,6 +13,7 @@ from helpers import ROOT, build, contents, document, released, run, write_jsonl
 from loopback import RATE_WINDOW, TOKEN, XET, XET_ONLY, Page
 from transformers import AutoTokenizer
 
+from somaliweb.builder.engine.store import file_digest
 from somaliweb.builder.errors import SomaliWebError
 from somaliweb.release import hub_client, write
 from somaliweb.release.manifest import encode_manifest
@@ -357,7 +358,7 @@ def test_verify_looks_past_the_checksums(demo, tmp_path, name, damage, message):
     release = shutil.copytree(demo / "release", tmp_path / "release")
     pq.write_table(damage(pq.read_table(release / "data/train-00000-of-00001.parquet")), release / name)
     manifest = json.loads((release / "manifest.json").read_text())
-    manifest["files"][name]["sha256"] = write.file_digest(release / name)
+    manifest["files"][name]["sha256"] = file_digest(release / name)
     (release / "manifest.json").write_bytes(encode_manifest(manifest))
     with pytest.raises(SomaliWebError, match=message):
         run("verify", release)

@@ -5,7 +5,7 @@ import pytest
 from helpers import ARTICLES, build, reasons, released, write_jsonl
 
 import somaliweb
-from somaliweb.builder.engine.corpus import Corpus
+from somaliweb.builder.engine.corpus import Corpus, Files
 from somaliweb.builder.inputs.sources.source import resolve
 from somaliweb.builder.kernels import hashing
 from somaliweb.builder.kernels.sets import Counts
@@ -29,7 +29,7 @@ def scores(*texts):
 
 def revised(own, urls, labels=None):
     columns = {"url": pa.array(urls, pa.string()), "stated_translated": pa.array(labels or [None] * len(own), "double")}
-    return with_label_and_site(np.array(own), Corpus([], np.arange(len(own)), columns))
+    return with_label_and_site(np.array(own), Corpus(Files(), np.arange(len(own)), columns))
 
 
 def on_one_site(own):

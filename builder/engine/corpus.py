@@ -43,33 +43,47 @@ def value_counts(column: pa.Array) -> Counter[str]:
     return Counter(dict(zip(values.to_pylist(), counts.to_pylist())))
 
 
+class Files(tuple[Path, ...]):
+    """Arrow files, which are mapped once for all the corpora that are chosen from them."""
+
+    def __reduce__(self) -> tuple:
+        return Files, (tuple(self),)  # without the mapped tables, which pickle would copy
+
+    @cached_property
+    def lengths(self) -> list[int]:
+        return [len(read_arrow(file)) for file in self]
+
+    @cached_property
+    def table(self) -> pa.Table:
+        return pa.concat_tables(map(read_arrow, self))
+
+    @cached_property
+    def chunks(self) -> tuple[list[pa.RecordBatch], np.ndarray]:
+        """And the first row of each."""
+        batches = self.table.to_batches()
+        return batches, np.cumsum([0, *map(len, batches)])
+
+
 @dataclass(frozen=True)
 class Corpus:
     """Some rows of some Arrow files. Dropping documents changes `rows`, and never copies text."""
 
-    files: Sequence[Path]
+    files: Files
     rows: np.ndarray  # ascending, counted through all the files
     columns: Mapping[str, pa.Array] = field(default_factory=dict)  # side columns, one value for each of `rows`
 
     @classmethod
-    def open(cls, files: Sequence[Path]) -> "Corpus":
-        return cls(files, np.arange(sum(len(read_arrow(file)) for file in files)))
-
-    def __reduce__(self) -> tuple:
-        return Corpus, (self.files, self.rows, self.columns)  # without the mapped tables, which pickle would copy
+    def open(cls, paths: Sequence[Path]) -> "Corpus":
+        files = paths if isinstance(paths, Files) else Files(paths)
+        return cls(files, np.arange(sum(files.lengths)))
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    @cached_property
+    @property
     def stored(self) -> pa.Table:
         """Every row of the files, dropped ones too."""
-        return pa.concat_tables(map(read_arrow, self.files))
-
-    @cached_property
-    def _chunks(self) -> tuple[list[pa.RecordBatch], np.ndarray]:
-        batches = self.stored.to_batches()
-        return batches, np.cumsum([0, *map(len, batches)])
+        return self.files.table
 
     def column(self, name: str) -> pa.Array:
         """A side column or a small stored one, in memory. Not for `text`."""
@@ -103,7 +117,7 @@ class Corpus:
 
     def take(self, positions: np.ndarray, names: Sequence[str]) -> pa.Table:
         """Documents in any order. Arrow's own `take` would first join the whole text column in memory."""
-        batches, firsts = self._chunks
+        batches, firsts = self.files.chunks
         order = np.argsort(positions, kind="stable")
         rows = self.rows[positions[order]]
         edges = np.searchsorted(rows, firsts)
@@ -123,7 +137,7 @@ class Corpus:
         return np.split(positions, np.flatnonzero(np.diff(batch_of)) + 1) if len(positions) else []
 
     def shards(self) -> list[Shard]:
-        ends = np.cumsum([len(read_arrow(file)) for file in self.files])
+        ends = np.cumsum(self.files.lengths)
         live = np.zeros(ends[-1], bool)
         live[self.rows] = True
         masks = np.split(live, ends[:-1])

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from somaliweb.builder.kernels import searching
+from somaliweb.builder.kernels.texts import Ragged
 
 KEYS_PER_WORD = 4  # of the sieve, at most
 
@@ -42,11 +43,10 @@ class HashIndex:
     def __len__(self) -> int:
         return (self.folder / "keys").stat().st_size // 8
 
-    def find(self, hashes: np.ndarray) -> np.ndarray:
-        """A number under `len(self)` for each hash, the same for equal ones, or -1 for a stranger."""
-        numbers = np.full(len(hashes), -1, np.int32)
-        np.put(numbers, *self.known(hashes))
-        return numbers
+    def known_in(self, documents: Ragged) -> Ragged:
+        """For each document, the numbers of its hashes that are no strangers."""
+        places, numbers = self.known(documents.values)
+        return Ragged(numbers.astype(np.int32), places.searchsorted(documents.bounds))
 
     def known(self, hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The positions of the hashes that are no strangers, and their numbers: where each starts in sorted order."""
@@ -61,3 +61,10 @@ class HashIndex:
         """How often each of some known hashes was given."""
         keys = self._mapped[0]
         return searching.search_sorted(keys, keys[numbers] + np.uint64(1)) - numbers
+
+
+def distinct_numbers(documents: Ragged) -> Ragged:
+    """Each document's once, and in order."""
+    pairs = np.sort(documents.owners << 32 | documents.values)
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+    return Ragged(pairs.astype(np.int32), np.searchsorted(pairs >> 32, np.arange(len(documents.bounds))))

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from .batches import filter_rows
-from .corpus import Columns, Corpus, read_arrow, value_counts, write_arrow
+from .corpus import Columns, Corpus, Files, read_arrow, value_counts, write_arrow
 from .ledger import CUT_LINES
 from .runner import Runner
 from .store import Store, digest
@@ -58,7 +58,7 @@ class StageResult:
 
     def apply(self, corpus: Corpus) -> Corpus:
         if rewritten := sorted(self.folder.glob("*.arrow")):
-            corpus = Corpus(rewritten, np.arange(len(corpus)), corpus.columns)
+            corpus = Corpus(Files(rewritten), np.arange(len(corpus)), corpus.columns)
         added = self.columns
         measured = corpus.with_columns(dict(zip(added.column_names, added.columns)))
         return measured.select(np.load(self.folder / "kept.npy"))

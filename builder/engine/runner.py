@@ -14,7 +14,7 @@ import pyarrow as pa
 from somaliweb.builder.kernels.texts import Texts, as_texts
 
 from .batches import map_batches
-from .corpus import Columns, Corpus, Shard, read_arrow
+from .corpus import Columns, Corpus, Files, Shard, read_arrow
 from .processes import release_memory
 from .progress import track
 from .workers import Workers
@@ -53,7 +53,7 @@ class Runner:
             files.append(file)
             if consume:
                 used.unlink()
-        return Corpus(files, np.arange(len(corpus)))
+        return Corpus(Files(files), np.arange(len(corpus)))
 
     def scan(self, function: Callable[[Texts], Result], corpus: Corpus) -> Iterator[Result]:
         """The function's result for each batch of texts, in order."""

@@ -7,8 +7,9 @@ import tempfile
 import time
 import unicodedata
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,13 @@ def digest(*parts: Any) -> str:
 def file_digest(path: Path, algorithm: Any = "sha256") -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, algorithm).hexdigest()
+
+
+def file_digests(paths: Iterable[Path], algorithm: Any = "sha256") -> dict[Path, str]:
+    """Side by side, as hashing lets other threads run."""
+    distinct = list(dict.fromkeys(paths))
+    with ThreadPoolExecutor() as pool:
+        return dict(zip(distinct, pool.map(partial(file_digest, algorithm=algorithm), distinct)))
 
 
 @cache
@@ -91,7 +99,8 @@ def _own_folders(home: Path) -> list[Path]:
 
 
 def _checksums(folder: Path) -> dict[str, str]:
-    return {file.name: file_digest(file, xxhash.xxh3_64) for file in folder.iterdir() if file.name != SEAL}
+    digests = file_digests((file for file in folder.iterdir() if file.name != SEAL), xxhash.xxh3_64)
+    return {file.name: checksum for file, checksum in digests.items()}
 
 
 def _is_intact(folder: Path) -> bool:

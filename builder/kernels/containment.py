@@ -12,6 +12,8 @@ from .compiling import kernel
 from .similarity import count_shared
 from .texts import Ragged
 
+ANCHORS = 10
+
 
 class Likeness(NamedTuple):
     jaccard: float
@@ -58,15 +60,15 @@ def _share_if_like(own: np.ndarray, other: np.ndarray, like: Likeness) -> float:
 
 @kernel
 def choose(
-    order: np.ndarray, anchors: Ragged, held: Ragged, sets: Ragged, like: Likeness
+    order: np.ndarray, held: Ragged, sets: Ragged, like: Likeness
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
     """Take documents in `order`. Each goes if it is like one that has stayed, by their sorted `sets`.
 
-    `anchors` are each one's own, and `held` are all that it holds of anyone's; both as sorted numbers.
+    `held` numbers the anchors that each one holds, of anyone's, in the order of their hashes. Its own come first.
     Returns for each document the one that stays in its place, and the share of it that lies there; which were compared;
     and how many met a full window in vain. With empty sets nothing goes, and that tells which sets are needed.
     """
-    documents = len(anchors.bounds) - 1
+    documents = len(held.bounds) - 1
     kept, shares, compared = np.arange(documents), np.zeros(documents), np.zeros(documents, np.bool_)
     # For each anchor, a linked list of the documents that have stayed and hold it, the latest first.
     latest = np.full(held.values.max() + 1 if len(held.values) else 0, -1, np.int32)
@@ -74,7 +76,7 @@ def choose(
     met_by = np.full(documents, -1, np.int32)
     crowded = 0
     for row in order:
-        own, is_crowded = _of(anchors, row), False
+        own, is_crowded = _of(held, row)[:ANCHORS], False
         least = max(int(like.least_anchors * len(own)), 1)
         for anchor in own:
             entry, steps = latest[anchor], 0

@@ -7,7 +7,7 @@ import numpy as np
 
 from .characters import SPACE, TABLE_SIZE, lower_special_cases, lowering_table, table_characters
 from .compiling import inlined, kernel
-from .texts import Ragged, Texts, decode, utf8
+from .texts import Ragged, Texts, decode, utf8, window
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 ZERO, ONE = np.uint64(0), np.uint64(1)
@@ -29,8 +29,9 @@ def bare_words(texts: Texts) -> Ragged:
 
 
 def whole(texts: Texts) -> np.ndarray:
-    """A hash of each text as it stands. None may be empty."""
-    return _split(*utf8(texts), *_literal_codes())[0]
+    """A hash of each text as it stands."""
+    data, bounds = utf8(texts)
+    return _whole(np.append(data, np.zeros(8, np.uint8)), bounds)
 
 
 def ngrams(items: Ragged, n: int, pad: bool = False) -> Ragged:
@@ -50,14 +51,9 @@ def _bare_word_codes() -> Codes:
     return _codes(np.where(is_letter, lowering_table(), SPACE), silent=APOSTROPHES)
 
 
-@cache
-def _literal_codes() -> Codes:
-    return _codes(np.arange(TABLE_SIZE), separator=-1)
-
-
-def _codes(meanings: np.ndarray, silent: str = "", separator: int = SPACE) -> Codes:
+def _codes(meanings: np.ndarray, silent: str = "") -> Codes:
     codes = np.random.RandomState(0).randint(2**64, size=TABLE_SIZE, dtype=np.uint64)[meanings] | ONE
-    codes[meanings == separator] = ZERO
+    codes[meanings == SPACE] = ZERO
     codes[list(map(ord, silent))] = SILENT
     return np.concatenate([codes[:0x80], np.full(0x40, SILENT), np.full(0x40, NOT_ASCII)]), codes
 
@@ -106,6 +102,18 @@ def _split(
     for at in range(len(hashes)):
         hashes[at] = finish(hashes[at])
     return hashes, out_bounds
+
+
+@kernel
+def _whole(padded: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    hashes = np.empty(len(bounds) - 1, np.uint64)
+    for row in range(len(hashes)):
+        start, end = bounds[row], bounds[row + 1]
+        state = finish(np.uint64(end - start))
+        for at in range(start, end, 8):
+            state = finish(extend(state, window(padded, at, 8) << np.uint64(8 * max(at + 8 - end, 0))))
+        hashes[row] = state
+    return hashes
 
 
 @kernel

@@ -7,8 +7,8 @@ import numpy as np
 from .byte_flags import marked, rows_holding
 from .characters import NEWLINE
 from .compiling import inlined, kernel
-from .hashing import MULTIPLIER, ZERO
-from .texts import Texts, utf8
+from .hashing import MULTIPLIER
+from .texts import Texts, utf8, window
 
 COMMONEST_FIRST = " aoiudyenhklsrgbmtwcx.q\n,f'j-\"()|*"
 RARITY = [COMMONEST_FIRST.index(c) if c in COMMONEST_FIRST else 50 - c.isalnum() for c in map(chr, range(256))]
@@ -56,19 +56,10 @@ def _start_of_rarest(sign: bytes, width: int) -> int:
 
 
 @inlined
-def _window(data: np.ndarray, at: int, width: int) -> np.uint64:
-    """For a constant width, this compiles to one read."""
-    window = ZERO
-    for offset in range(width):
-        window |= np.uint64(data[np.uint64(at) + np.uint64(offset)]) << np.uint64(8 * offset)
-    return window
-
-
-@inlined
 def _passes_sieve(data: np.ndarray, sieve: np.ndarray, factor: np.uint64, shift: np.uint64, step: int) -> np.ndarray:
     passes = np.ones((len(data) + step - 1) // step, np.bool_)  # the last few pass unseen
     for hop in range(max(len(data) - WIDEST, 0) // step):
-        passes[hop] = sieve[_window(data, hop * step, WIDEST) * factor >> shift]
+        passes[hop] = sieve[window(data, hop * step, WIDEST) * factor >> shift]
     return passes
 
 
@@ -91,7 +82,7 @@ def _places(
     for at in hops:
         while at >= bounds[row + 1]:
             row += 1
-        bucket = np.int64(_window(data, at, min(WIDEST, len(data) - at)) * factor >> shift)
+        bucket = np.int64(window(data, at, min(WIDEST, len(data) - at)) * factor >> shift)
         for entry in range(firsts[bucket], firsts[bucket + 1]):
             low, high, sign = bounds[row], bounds[row + 1], listed[entry, 0]
             place, letter = at - listed[entry, 1], edges[sign]

@@ -112,6 +112,15 @@ def decode(data: np.ndarray, at: int) -> tuple[Any, int]:
     return point, at + width
 
 
+@inlined
+def window(data: np.ndarray, at: int, width: int) -> np.uint64:
+    """Up to eight bytes as a number. For a constant width, this compiles to one read."""
+    number = np.uint64(0)
+    for offset in range(width):
+        number |= np.uint64(data[np.uint64(at) + np.uint64(offset)]) << np.uint64(8 * offset)
+    return number
+
+
 def splice(texts: Texts, starts: np.ndarray, ends: np.ndarray, replacements: Sequence[str] | Texts) -> Texts:
     """Replace byte ranges of `utf8(texts)`. They are in order, not empty, and each lies within one text."""
     if not len(starts):

@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 
 from somaliweb.builder.engine.corpus import Corpus
-from somaliweb.builder.engine.hash_index import HashIndex
+from somaliweb.builder.engine.hash_index import HashIndex, distinct_numbers
 from somaliweb.builder.engine.runner import Runner
 from somaliweb.builder.engine.verdict import is_curated
 from somaliweb.builder.kernels import hashing
-from somaliweb.builder.kernels.containment import Likeness, choose, smallest
+from somaliweb.builder.kernels.containment import ANCHORS, Likeness, choose, smallest
 from somaliweb.builder.kernels.similarity import jaccard
 from somaliweb.builder.kernels.texts import Ragged, Texts
 from somaliweb.builder.recipes.recipe import NearDedup
@@ -17,7 +17,6 @@ from somaliweb.builder.recipes.recipe import NearDedup
 from . import editions
 from .copies import Copies, shingle_sets
 
-ANCHORS = 10
 LEAST_CONTAINED = 16
 SPREAD = 3.5  # standard deviations, between the anchors that a copy is expected to hold and those that it must
 
@@ -28,26 +27,20 @@ def find(settings: NearDedup, eligible: np.ndarray, corpus: Corpus, runner: Runn
     phrase_words = 2 * settings.shingle_words
     reprints = editions.find(phrase_words, settings.threshold, eligible, corpus, runner)
     eligible = eligible & (reprints.kept == np.arange(len(corpus)))
-    sampled = list(runner.scan(partial(_anchors, phrase_words), corpus))
-    hashes, words = Ragged.joined([anchors for anchors, _ in sampled]), np.concatenate([words for _, words in sampled])
-    del sampled
-    index = HashIndex.of([hashes.values], runner.scratch)
-    held = Ragged.joined(list(runner.scan(partial(_held, phrase_words, index), corpus)))
-    anchors = Ragged(np.concatenate([index.find(part) for part in np.array_split(hashes.values, 16)]), hashes.bounds)
-    del hashes
-
+    index = HashIndex.of(runner.scan(partial(_anchors, phrase_words), corpus), runner.scratch)
+    held, words = _held_by_all(phrase_words, index, corpus, runner)
     like = Likeness(
         settings.threshold, settings.containment, LEAST_CONTAINED, _least_anchors(settings), settings.window
     )
     order = _best_first(eligible, words, corpus)
     nothing = np.zeros(0, np.uint64)
     nothing.flags.writeable = False  # as the real sets are, or numba would compile twice
-    compared = choose(order, anchors, held, Ragged(nothing, np.zeros_like(anchors.bounds)), like)[2]
+    compared = choose(order, held, Ragged(nothing, np.zeros_like(held.bounds)), like)[2]
     sets = shingle_sets(hashing.bare_words, settings.shingle_words, corpus, compared, runner)
-    kept, shares, _, crowded = choose(order[compared[order]], anchors, held, sets, like)
+    kept, shares, _, crowded = choose(order[compared[order]], held, sets, like)
     if (ranks := _promoted(words, kept, sets, settings.threshold, corpus)) is not None:
         order = _best_first(eligible & compared, ranks, corpus)
-        kept, shares, _, crowded = choose(order, anchors, held, sets, like)
+        kept, shares, _, crowded = choose(order, held, sets, like)
     return Copies(kept[reprints.kept], np.where(eligible, shares, reprints.likeness), crowded)
 
 
@@ -72,14 +65,16 @@ def _least_anchors(settings: NearDedup) -> float:
     return held - SPREAD * (held * (1 - held) / ANCHORS) ** 0.5
 
 
-def _anchors(phrase_words: int, texts: Texts) -> tuple[Ragged, np.ndarray]:
+def _anchors(phrase_words: int, texts: Texts) -> np.ndarray:
+    return smallest(hashing.ngrams(hashing.bare_words(texts), phrase_words, pad=True), ANCHORS).values
+
+
+def _held_by_all(phrase_words: int, index: HashIndex, corpus: Corpus, runner: Runner) -> tuple[Ragged, np.ndarray]:
+    """And each document's number of words."""
+    held, words = zip(*runner.scan(partial(_held, phrase_words, index), corpus))
+    return Ragged.joined(held), np.concatenate(words)
+
+
+def _held(phrase_words: int, index: HashIndex, texts: Texts) -> tuple[Ragged, np.ndarray]:
     words = hashing.bare_words(texts)
-    return smallest(hashing.ngrams(words, phrase_words, pad=True), ANCHORS), words.lengths
-
-
-def _held(phrase_words: int, index: HashIndex, texts: Texts) -> Ragged:
-    phrases = hashing.ngrams(hashing.bare_words(texts), phrase_words, pad=True)
-    places, numbers = index.known(phrases.values)
-    pairs = np.sort(phrases.owners[places] << 32 | numbers)
-    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
-    return Ragged((pairs & 0xFFFFFFFF).astype(np.int32), np.searchsorted(pairs >> 32, np.arange(len(texts) + 1)))
+    return distinct_numbers(index.known_in(hashing.ngrams(words, phrase_words, pad=True))), words.lengths

@@ -12,7 +12,7 @@ from somaliweb.builder.edits.boilerplate import span_cutting, spans
 from somaliweb.builder.edits.edits import all_edits, apply_edits, first_edits, last_edits, without_cuts
 from somaliweb.builder.edits.frame.edit import Edit, Edited, Masks, add_marks
 from somaliweb.builder.edits.user_rules import RuleFailure
-from somaliweb.builder.engine.corpus import Columns, Corpus
+from somaliweb.builder.engine.corpus import Columns, Corpus, Files
 from somaliweb.builder.engine.ledger import CUT_LINES
 from somaliweb.builder.engine.runner import Runner
 from somaliweb.builder.engine.verdict import CURATED, WITHHELD, Change, Limit, Verdict, is_curated
@@ -46,7 +46,7 @@ def judge(recipe: Recipe, corpus: Corpus, runner: Runner) -> Verdict:
     else:  # spans are learned from all the documents, between the first edits and the last
         halfway = runner.map(partial(_by_editing, _begin, recipe), corpus, whole=True, beside=["editing"])
         learned = spans.learn(halfway.stored, settings.span_min_pages, settings.span_min_share)
-        halfway = Corpus(halfway.files, halfway.rows)  # unmaps the files
+        halfway = Corpus(Files(halfway.files), halfway.rows)  # unmaps the files
         finish = partial(_by_editing, partial(_finish, span_cutting.Cutter(learned)), recipe)
         edited = runner.map(finish, halfway, whole=True, consume=True)
         verdict = _verdict(recipe, corpus, edited.stored)

@@ -8,10 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from somaliweb.builder.engine.corpus import Corpus
-from somaliweb.builder.engine.hash_index import HashIndex
+from somaliweb.builder.engine.hash_index import HashIndex, distinct_numbers
 from somaliweb.builder.engine.runner import Runner
 from somaliweb.builder.engine.verdict import Verdict
-from somaliweb.builder.kernels.sets import distinct
 from somaliweb.builder.kernels.texts import Ragged, Texts
 from somaliweb.builder.recipes.recipe import Split
 
@@ -100,10 +99,9 @@ def _mostly_in_train(
 
 
 def _found(index: HashIndex, texts: Texts) -> np.ndarray:
-    return index.known(phrases_of(texts).values)[1]
+    return index.known_in(phrases_of(texts)).values
 
 
 def _numbered(index: HashIndex, texts: Texts) -> list[Ragged]:
     """Each document's phrases, counted both with and without their repeats."""
-    phrases = phrases_of(texts)
-    return [Ragged(index.find(counted.values), counted.bounds) for counted in (phrases, distinct(phrases))]
+    return [numbers := index.known_in(phrases_of(texts)), distinct_numbers(numbers)]

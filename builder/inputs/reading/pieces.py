@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 from xopen import xopen
 
@@ -72,7 +73,7 @@ def _cut_lines(path: Path, reading: Reading, slots: Slots) -> Iterator[Piece]:
             with target.open("wb") as copy:
                 for block in chain([first_byte], _blocks(file, size, ends_at_blank)):
                     copy.write(block)
-                    lines += block.count(b"\n")
+                    lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))  # `count` is slow
             yield piece
 
 

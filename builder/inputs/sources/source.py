@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain, filterfalse, starmap
 from pathlib import Path
 from typing import Any
 
 from somaliweb.builder.edits.masking.contacts import mask_text
-from somaliweb.builder.engine.store import file_digest
+from somaliweb.builder.engine.store import file_digests
 from somaliweb.builder.errors import SomaliWebError
 from somaliweb.builder.inputs.articles.pages import Map, extractor_version, with_articles
 from somaliweb.builder.inputs.reading.columns import ColumnFinder
@@ -145,9 +145,10 @@ class Source:
 
     @cached_property
     def checksums(self) -> list[str]:
-        paths = self.files.paths.values()
-        digest = cache(file_digest)  # the members of a zip file share its checksum
-        return [digest(path / "devtest" / f"{SOMALI}.devtest" if path.is_dir() else path) for path in paths]
+        files = [
+            path / "devtest" / f"{SOMALI}.devtest" if path.is_dir() else path for path in self.files.paths.values()
+        ]
+        return list(map(file_digests(files).__getitem__, files))  # the members of a zip file share its checksum
 
     def fingerprint(self) -> Any:
         """All that the records depend on, as JSON."""
