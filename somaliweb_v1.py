@@ -109,6 +109,7 @@ class SomaliWebV1(datasets.GeneratorBasedBuilder):
         work = Path(self._cache_dir_root) / self.dataset_name / f"{self.config.name}-work"
         work.mkdir(parents=True, exist_ok=True)
         with FileLock(work / "lock"), Workers(self.workers, self.scheduler) as workers:
+            self.plan.fetch(work)
             run = self._run_stages(Store(work), workers)
             run.require_documents()
             run.corpus.stored.validate()  # mapped now, the files outlast another builder's run

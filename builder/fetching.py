@@ -12,9 +12,8 @@ from rich.filesize import decimal
 from .errors import SomaliWebError, missing_extra
 from .inputs.reading.records import COMPRESSIONS
 from .inputs.sources.catalogue import upstream_location
-from .inputs.sources.download import explained
+from .inputs.sources.download import Outage, explained
 from .inputs.sources.found import RemoteFile
-from .inputs.sources.remote import PASSING
 from .inputs.sources.source import Source
 from .stages import dialect
 
@@ -58,17 +57,17 @@ def _glotlid() -> list[RemoteFile]:
 
 def _find_all(searches: Sequence[tuple[str, Search]]) -> list[Sequence[RemoteFile]]:
     """Side by side, so that hosts that are down are waited for once. Ctrl-C does not wait for this pool's threads."""
-    found, problems = [], []
+    found, errors = [], {}
     with ThreadPool(len(searches)) as pool:
         for name, answer in [(name, pool.apply_async(search)) for name, search in searches]:
             try:
                 found.append(answer.get())
             except SomaliWebError as error:
-                problems.append(f"{name}: {error}")
+                errors[name] = error
     pool.join()  # workers are forked next
-    if len(problems) > 1 and all(PASSING in problem for problem in problems):
-        others = ", ".join(problem.partition(":")[0] for problem in problems[1:])
-        raise SomaliWebError(f"{problems[0]} These cannot be reached either: {others}.")
+    problems = [f"{name}: {error}" for name, error in errors.items()]
+    if len(errors) > 1 and all(isinstance(error, Outage) for error in errors.values()):
+        raise SomaliWebError(f"{problems[0]} These cannot be reached either: {', '.join(list(errors)[1:])}.")
     if problems:
         heading = [f"{len(problems)} sources cannot be had, so none was downloaded."] * (len(problems) > 1)
         raise SomaliWebError("\n  ".join([*heading, *problems]))

@@ -101,9 +101,12 @@ class Plan:
         lists = [self.block.hashes, self.keep.hashes]
         return digest(code_digest(), self.recipe.model_dump(), rules, sources, len(self.sources), tagger, lists)
 
+    def fetch(self, work: Path, others: Sequence[Source] = ()) -> None:
+        """Before `run`, which would download each source only when it comes to it."""
+        fetch_all([*self.all_sources, *others], work, self.recipe.language.dialect_model)
+
     def run(self, store: Store, workers: Workers) -> PipelineRun:
         recipe = self.recipe
-        fetch_all(self.all_sources, store.folder, recipe.language.dialect_model)
         dialect_model = dialect.model_file(recipe.language.dialect_model) if recipe.language.dialect_model else None
         for source in self.all_sources:
             source.fingerprint()  # a file of an unknown format fails before the long work starts

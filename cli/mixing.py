@@ -37,7 +37,7 @@ def mix(
     for name, draw in manifest["stages"][-1]["facts"].items():
         if draw["drawn"] < (draw["asked"] or 1):
             drawn = counted(draw["drawn"], draw["unit"].removesuffix("s"))
-            warn(f"part {name} is short: it has {drawn} of {draw['asked'] or 1:,}.")
+            warn(f"part {name} is short: it has {drawn}" + (f" of {draw['asked']:,}." if draw["asked"] else "."))
     if any(part.repeat > 1 for part in mixture.part):
         say(f"With their repeats, these are {counted(manifest['splits']['train']['rows'], 'row')}.")
     say(f"Release: {out / 'release'} (licence: {manifest['license']})")

@@ -18,7 +18,7 @@ from somaliweb.builder.kernels.texts import as_texts
 from somaliweb.builder.recipes.recipe import Recipe
 
 from .passages import excerpt_around
-from .removal_samples import LONGEST, edited_corpus, texts_by_id
+from .removal_samples import LONGEST, text_of
 from .sampling import Row, among, coded, from_each_source, read_rows
 from .word_diff import hunks
 
@@ -70,9 +70,9 @@ def _edit_again(rows: Sequence[Row], normalize: StageResult, recipe: Recipe) -> 
             is_first = "pair" not in row and row["edit"] not in PLACEHOLDERS
             if row["edit"] in edit.changes and (is_first or before[number] != texts[number]):
                 row["pair"] = before[number].as_py(), texts[number].as_py()
-    if late := {number: row for number, row in enumerate(rows) if "pair" not in row}:
-        finals = texts_by_id(edited_corpus(normalize), [row["id"] for row in late.values()])
-        for (number, row), final in zip(late.items(), finals):
+    for number, row in enumerate(rows):
+        if "pair" not in row:
+            final = text_of(row["id"], normalize.rewritten)
             row["pair"] = texts[number].as_py(), final if row["edit"] in PLACEHOLDERS else final[:LONGEST]
 
 

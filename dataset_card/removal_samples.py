@@ -1,10 +1,8 @@
 """The excerpts of removed documents. Each is masked, and shows why its document went."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
@@ -12,8 +10,7 @@ from somaliweb.builder.edits.boilerplate.cutting import EDIT_NAMES
 from somaliweb.builder.edits.boilerplate.model import TEASER
 from somaliweb.builder.edits.edits import edit_texts, without_cuts
 from somaliweb.builder.edits.raw_masking import mask_raw
-from somaliweb.builder.engine.corpus import Corpus
-from somaliweb.builder.engine.pipeline import StageResult
+from somaliweb.builder.engine.corpus import Files
 from somaliweb.builder.kernels.texts import as_texts
 from somaliweb.builder.recipes.recipe import Recipe
 from somaliweb.builder.run import PipelineRun
@@ -35,15 +32,8 @@ def masked_near(text: str, at: int = 0, reach: int = REACH) -> str:
     return "… " + shown[EDGE:].split(" ", 1)[-1] if at > reach else shown
 
 
-def texts_by_id(corpus: Corpus, ids: Sequence[str]) -> list[str]:
-    known = corpus.column("id")
-    positions = np.array([pc.index(known, name).as_py() for name in ids])
-    return corpus.take(positions, ["text"])["text"].to_pylist() if ids else []
-
-
-def edited_corpus(normalize: StageResult) -> Corpus:
-    """Every document as the edits left it, the removed ones too."""
-    return Corpus.open(sorted(normalize.folder.glob("*.arrow")))
+def text_of(document: str, files: Files) -> str:
+    return files.table["text"][pc.index(files.table["id"], document).as_py()].as_py()
 
 
 def choose_excerpts(rule: Row, run: PipelineRun, recipe: Recipe, edits: Path | None) -> None:
@@ -52,9 +42,9 @@ def choose_excerpts(rule: Row, run: PipelineRun, recipe: Recipe, edits: Path | N
     for row in rule["samples"]:
         text = row["text"] or ""
         if row["kept_id"]:
-            row["text"], row["kept_text"] = _beside_copy(text, *texts_by_id(run.corpus, [row["kept_id"]]))
+            row["text"], row["kept_text"] = _beside_copy(text, text_of(row["kept_id"], run.corpus.files))
         elif reason == "too_short" and normalize:
-            row |= _beside_what_is_left(text, *texts_by_id(edited_corpus(normalize), [row["id"]]))
+            row |= _beside_what_is_left(text, text_of(row["id"], normalize.rewritten))
         elif reason == "index_page":
             row["text"] = _teasers(_readable(text, recipe), _edit_entry(edits, row["id"]).get("cut_lines") or [])
         else:

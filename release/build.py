@@ -4,13 +4,13 @@ import json
 import shutil
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from somaliweb.builder.engine.ledger import WITHHELD_FILE
 from somaliweb.builder.engine.store import Store
 from somaliweb.builder.engine.workers import Workers
-from somaliweb.builder.fetching import fetch_all
 from somaliweb.builder.inputs.reading.flores import SOMALI, load_flores
 from somaliweb.builder.inputs.sources.source import Source, local_paths
 from somaliweb.builder.plan import Plan
@@ -26,6 +26,8 @@ from .preview import PREVIEW, write_preview
 from .takedowns import keep_copies
 from .up_to_date import is_up_to_date, note_as_written, output_key
 from .write import seal
+
+REPORT = "report.html"
 
 
 class Build(NamedTuple):
@@ -49,43 +51,61 @@ def build(
         kept = None if tokenizer is None else KeptTokenizer(tokenizer)
         if kept:
             require_block_list(kept.release, plan.block)
-        fetch_all([*plan.all_sources, *filter(None, [flores])], out / "work", plan.recipe.language.dialect_model)
+        plan.fetch(out / "work", [flores] if flores else [])
         devtest = _flores_devtest(flores, plan)  # a wrong file fails now, and not after the build
         keep_copies(plan.block, out)
         store = Store(out / "work")
         run = run_stages(store, workers)
-        releases = plan.until is None and len(run.corpus) > 0
-        # Without a new release, the ledger of the old one must stay.
-        subfolder = "preview" if not releases and (out / "release").exists() else ""
-        key = output_key(plan, run, kept, devtest)
-        if releases and is_up_to_date(out, key):
-            _write_timing(started, store, workers, out)
+        timing = partial(_write_timing, started, store, workers)
+        if plan.until or not len(run.corpus):
+            subfolder = "preview" if (out / "release").exists() else ""  # the ledgers of the old release must stay
+            with drafting(out) as draft:
+                _draft_preview(plan, run, workers, draft, draft / subfolder)
+                timing(draft)
+            run.require_documents()
+            return Build(run, None, out / subfolder / REPORT)
+        if is_up_to_date(out, key := output_key(plan, run, kept, devtest)):
+            timing(out)
         else:
             with drafting(out) as draft:
-                private = draft / subfolder
-                with workers.background(draft) as start:
-                    write_ledgers(run, private, start)
-                    trained = make_tokenizer(plan.recipe, run, kept, store, workers) if releases else None
-                with workers.background(draft) as start:
-                    contents = trained and write_corpus(plan, run, trained, devtest, draft / "release", start)
-                    if not releases:
-                        write_preview(run, describe_run(plan, run) | {"until": plan.until or "split"}, private, start)
-                    _write_report(plan, run, private)
-                if contents:
-                    seal(draft / "release", "corpus", contents)
-                    note_as_written(draft, key)
-                _write_timing(started, store, workers, draft)
-        manifest = read_manifest(out / "release") if releases else None
-        if releases:
-            shutil.rmtree(out / "preview", ignore_errors=True)
-            (out / PREVIEW).unlink(missing_ok=True)
-    run.require_documents()
-    return Build(run, manifest, out / subfolder / "report.html")
+                _draft_release(plan, run, kept, devtest, store, workers, draft)
+                note_as_written(draft, key)
+                timing(draft)
+        shutil.rmtree(out / "preview", ignore_errors=True)
+        (out / PREVIEW).unlink(missing_ok=True)
+        return Build(run, read_manifest(out / "release"), out / REPORT)
+
+
+def _draft_release(
+    plan: Plan,
+    run: PipelineRun,
+    kept: KeptTokenizer | None,
+    devtest: list[str] | None,
+    store: Store,
+    workers: Workers,
+    draft: Path,
+) -> None:
+    """In each block the workers write files, while this process has other work."""
+    with workers.background(draft) as start:
+        write_ledgers(run, draft, start)
+        tokenizer = make_tokenizer(plan.recipe, run, kept, store, workers)
+    with workers.background(draft) as start:
+        contents = write_corpus(plan, run, tokenizer, devtest, draft / "release", start)
+        _write_report(plan, run, draft)
+    seal(draft / "release", "corpus", contents)
+
+
+def _draft_preview(plan: Plan, run: PipelineRun, workers: Workers, draft: Path, folder: Path) -> None:
+    with workers.background(draft) as start:
+        write_ledgers(run, folder, start)
+    with workers.background(draft) as start:
+        write_preview(run, describe_run(plan, run) | {"until": plan.until or "split"}, folder, start)
+        _write_report(plan, run, folder)
 
 
 def _write_report(plan: Plan, run: PipelineRun, folder: Path) -> None:
     write_withheld(run, folder)
-    (folder / "report.html").write_text(render_report(run, plan.recipe, folder), "utf-8")
+    (folder / REPORT).write_text(render_report(run, plan.recipe, folder), "utf-8")
     (folder / WITHHELD_FILE).unlink(missing_ok=True)
 
 

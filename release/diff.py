@@ -83,8 +83,8 @@ def _changes(old: Records, new: Records) -> Iterator[Change]:
 
     sources = {item["name"] for item in new.manifest["inputs"]}
     for key, record in come.items():
-        reason = f"was {then[key].fate}" if key in then else "new" if old.has_ledger else "unknown"
-        yield Change("added", record.source, reason, None, key)
+        absent = "new in the input" if old.has_ledger else "unknown"
+        yield Change("added", record.source, f"was {then[key].fate}" if key in then else absent, None, key)
     for key, record in gone.items():
         absent = (
             "source dropped" if record.source not in sources else "not in the input" if new.has_ledger else "unknown"

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from somaliweb.builder.engine.user_cache import cache_folder
+from somaliweb.builder.engine.wording import listed
 from somaliweb.builder.errors import SomaliWebError
 from somaliweb.builder.inputs.sources.files import OUTPUT_MARKER
 from somaliweb.builder.stages.block_list import BlockList, list_hash
@@ -57,9 +58,8 @@ def _require(lists: list[str], label: str, block: BlockList, out: Path) -> None:
                 f"entries only at its end. To give it up on purpose, put the line `lift {name}` in a --block file."
             )
         if lost := block.lacking(BlockList.read([str(copy)])):
-            more = f" and {len(lost) - MOST_NAMED:,} more" * (len(lost) > MOST_NAMED)
             raise SomaliWebError(
-                f"{label} was built with a block list, and this build's lacks {', '.join(lost[:MOST_NAMED])}{more}. "
+                f"{label} was built with a block list, and this build's lacks {listed(lost, MOST_NAMED)}. "
                 f"Build with a --block file that has every entry. To lift one on purpose, write `lift {lost[0]}` there."
             )
 

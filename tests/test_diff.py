@@ -41,7 +41,7 @@ def test_changes_are_told_by_source_and_reason_though_every_id_shifts(old, tmp_p
     found = diff(old, new)
     assert counts(found) == [4, 3, 1, 0]
     assert found["by_source"]["removed"] == {"a": {"not in the input": 1, "too_short": 1, "near_duplicate": 1}}
-    assert found["by_source"]["added"] == {"a": {"new": 2}, "b": {"new": 2}}
+    assert found["by_source"]["added"] == {"a": {"new in the input": 2}, "b": {"new in the input": 2}}
     assert found["by_source"]["edited"] == {"a": {"cleaned differently": 1}}
     assert found["settings"]["normalize.longest_run"] == {"old": 3, "new": 9}
     assert list(found["inputs"]) == ["a", "b"] and found["token_ids"]["same"] < 400

@@ -24,6 +24,7 @@ FILES = {
     "a.jsonl": "\n".join(LINES).encode(),
     "windows.jsonl": "\r\n\r\n".join(LINES).encode("cp1252"),
     "a.jsonl.gz": gzip.compress("\n".join(LINES).encode("utf-8-sig")),
+    "zeroed.jsonl": "\n".join(line if n % 3 < 2 else "\0" * 250 for n, line in enumerate(LINES)).encode(),
     "a.txt": "\n\n".join(TEXTS).encode(),
     "windows.txt": "\n \n\n".join(TEXTS).replace("\n", "\r\n").encode(),
     "lines.txt": "\n".join(TEXTS).encode(),

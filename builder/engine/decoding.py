@@ -11,6 +11,7 @@ from somaliweb.builder.errors import SomaliWebError
 
 UNDECODABLE = "\ufdd0\ufdef"  # two noncharacters stand in for bad bytes, so that only their record is lost
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+MOSTLY_UTF8 = "UTF-8, with stray bytes of Windows-1252"
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
@@ -28,15 +29,20 @@ def is_unmarked_utf16(text: str) -> bool:
 
 
 def open_text(path: Path, encoding: str | None = None) -> TextIO:
-    """UTF-16 by its byte-order mark, or else UTF-8 whose stray bytes are Windows-1252. All line ends read as LF."""
+    """All line ends read as LF."""
+    if (encoding := encoding or _unstated_encoding(path)) == MOSTLY_UTF8:
+        return xopen(path, "rt", threads=0, encoding="utf-8-sig", errors="somaliweb-1252")
+    return xopen(path, "rt", threads=0, encoding=encoding, errors="somaliweb-mark")
+
+
+def _unstated_encoding(path: Path) -> str:
     with xopen(path, "rb", threads=0) as file:
         head = file.read(200)
-    if not encoding and head.startswith(UTF16_MARKS):
-        encoding = "utf-16"
-    if not encoding and is_unmarked_utf16(head.decode("latin-1")):
+    if head.startswith(UTF16_MARKS):
+        return "utf-16"
+    if is_unmarked_utf16(head.decode("latin-1")):
         raise SomaliWebError(
             f"{path} looks like UTF-16 without a byte-order mark. Save it as UTF-8, "
             "or name a source's encoding with --set source.NAME.encoding=utf-16-le or utf-16-be."
         )
-    errors = "somaliweb-mark" if encoding else "somaliweb-1252"
-    return xopen(path, "rt", threads=0, encoding=encoding or "utf-8-sig", errors=errors)
+    return MOSTLY_UTF8

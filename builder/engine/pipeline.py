@@ -56,9 +56,14 @@ class StageResult:
     def edited(self) -> pa.Table:
         return read_arrow(self.folder / "edited")
 
+    @cached_property
+    def rewritten(self) -> Files:
+        """Every document as the stage left it, the removed ones too. Empty if it edits no text."""
+        return Files(sorted(self.folder.glob("*.arrow")))
+
     def apply(self, corpus: Corpus) -> Corpus:
-        if rewritten := sorted(self.folder.glob("*.arrow")):
-            corpus = Corpus(Files(rewritten), np.arange(len(corpus)), corpus.columns)
+        if self.rewritten:
+            corpus = Corpus(self.rewritten, np.arange(len(corpus)), corpus.columns)
         added = self.columns
         measured = corpus.with_columns(dict(zip(added.column_names, added.columns)))
         return measured.select(np.load(self.folder / "kept.npy"))

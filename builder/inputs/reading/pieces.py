@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 from xopen import xopen
 
-from somaliweb.builder.engine.decoding import UTF16_MARKS
+from somaliweb.builder.engine.decoding import MOSTLY_UTF8, UTF16_MARKS
 
 from .columnar import parquet_batches, read_arrow
 from .json_files import is_json_lines, read_json_lines
@@ -29,7 +29,8 @@ class Piece(NamedTuple):
     before: int  # the file's lines or rows before it
 
     def rows(self, reading: Reading) -> Iterator[Row]:
-        return ((self.before + number, fields) for number, fields in self.read(self.path, reading))
+        rows = self.read(self.path, reading._replace(encoding=MOSTLY_UTF8))  # only a file's own start may tell another
+        return ((self.before + number, fields) for number, fields in rows)
 
 
 def can_be_cut(path: Path, reading: Reading) -> bool:

@@ -17,10 +17,14 @@ from somaliweb.builder.engine.store import digest, file_digest
 from somaliweb.builder.engine.user_cache import cache_folder
 from somaliweb.builder.errors import SomaliWebError
 
-from .network import FAILURES, reason, retried
+from .network import FAILURES, is_passing, reason, retried
 
 HUB = "hf://datasets/"
 HUB_CHUNK_BYTES = 1 << 16
+
+
+class Outage(SomaliWebError):
+    """The failure is the host's, and may pass."""
 
 
 def is_remote(location: str) -> bool:
@@ -33,7 +37,8 @@ def explained(what: str, way_out: str) -> Iterator[None]:
     try:
         yield
     except FAILURES as error:
-        raise SomaliWebError(f"Could not download {what} ({reason(error)}). {way_out}") from None
+        kind = Outage if is_passing(error) else SomaliWebError
+        raise kind(f"Could not download {what} ({reason(error)}). {way_out}") from None
 
 
 def file_name(url: str) -> str:

@@ -22,7 +22,6 @@ from .network import FAILURES, is_passing, retried, shown, status_of
 REVISION = r"@(?:refs/(?:convert|pr)/)?[^/]+"
 MD5_LINE = re.compile(r"\b([0-9a-f]{32})\b(?:[ \t]+\*?(\S+))?", re.IGNORECASE)
 WEB_PAGE = re.compile(rb"\s*<(?:!doctype html|html)", re.IGNORECASE)
-PASSING = "Run again to resume. "  # said of a failure that is the host's
 
 
 def is_hub_id(location: str) -> bool:
@@ -55,7 +54,7 @@ def advised(name: str, location: str) -> Iterator[None]:
     except FAILURES as error:
         moved = f"If it has moved, give its new place with --set source.{name}.location=ADDRESS, or build without it."
         if is_passing(error):
-            advice = PASSING
+            advice = "Run again to resume. "
         elif status_of(error) in (401, 403) and location.startswith(HUB):
             advice = f"If it is gated or private, ask for access on its Hub page, then run `hf auth login`. {moved} "
         elif status_of(error) in (401, 403):
