@@ -20,6 +20,7 @@ def paper(data, flores, tmp_path_factory):
     return manifest(out)
 
 
+@pytest.mark.slow  # langdetect takes two minutes
 def test_the_paper_recipe_gives_the_authors_counts(paper):
     counts = [stage["output"] for stage in paper["stages"]]
     assert counts[:3] == [14_237, 11_428, 11_043]
