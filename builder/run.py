@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .engine.corpus import Corpus
+from .engine.ledger import last_originals
 from .engine.pipeline import Stage, StageResult, run_pipeline
 from .engine.store import Store, code_digest, digest
 from .engine.workers import Workers
@@ -41,9 +42,7 @@ class PipelineRun:
         """The ids of the copies, and of the released text in each one's place. A `copy_of` may be removed too."""
         links = pa.concat_tables(stage.removed.select(["id", "copy_of"]) for stage in self.stages)
         copies, originals = links.drop_null().columns
-        kept = originals
-        while (onward := pc.index_in(kept, copies)).null_count < len(kept):
-            kept = pc.coalesce(originals.take(onward), kept)
+        kept = last_originals(copies, originals)
         return copies, pc.if_else(pc.is_in(kept, self.corpus.column("id")), kept, None)
 
     def describe_inputs(self) -> list[dict[str, Any]]:

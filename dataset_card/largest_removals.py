@@ -1,13 +1,11 @@
 """The longest documents that a rule removed. They are chosen by their sizes, so few texts are read."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from somaliweb.builder.engine.corpus import read_arrow
 from somaliweb.builder.engine.pipeline import StageResult
 from somaliweb.builder.run import PipelineRun
 
@@ -20,8 +18,7 @@ REACH = 6000  # characters from a text's start, in which its excerpt is sought
 
 def largest_removals(run: PipelineRun, hidden: pa.Array, measures: Mapping[str, str]) -> list[Row]:
     """Copies are left out, as their text is not lost. `measures` names what each reason's value is."""
-    texts_in = cache(lambda files: pa.concat_tables(map(read_arrow, files))["text"])
-    found = [row for stage in run.stages for row in _candidates(stage, hidden, texts_in)]
+    found = [row for stage in run.stages for row in _candidates(stage, hidden)]
     rows = largest_and_one_of_each(found)
     for row in rows:
         row["measure"] = measures.get(row["reason"], "found")
@@ -29,12 +26,12 @@ def largest_removals(run: PipelineRun, hidden: pa.Array, measures: Mapping[str, 
     return rows
 
 
-def _candidates(stage: StageResult, hidden: pa.Array, texts_in: Callable[..., pa.ChunkedArray]) -> Iterator[Row]:
+def _candidates(stage: StageResult, hidden: pa.Array) -> Iterator[Row]:
     entries = stage.removed
     may_show = entries["copy_of"].is_null().to_numpy() & ~among(entries["id"], hidden)
     if not may_show.any():
         return
-    texts = texts_in(tuple(stage.input_files))
+    texts = stage.input_files.table["text"]
     sizes = pc.binary_length(texts).to_numpy()[entries["row"].to_numpy()] * may_show
     reasons = coded(entries["reason"])
     of_each = [greatest(sizes * (reasons == reason), 2) for reason in np.unique(reasons)]

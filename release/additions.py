@@ -4,7 +4,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from somaliweb.builder.engine.corpus import Corpus
 from somaliweb.builder.run import PipelineRun
 
 
@@ -16,7 +15,7 @@ def additions(run: PipelineRun) -> list[dict[str, int]]:
     """
     corpus, stages = run.corpus, {stage.name: stage for stage in run.stages}
     exact, near = stages["exact_dedup"].removed, stages["near_dedup"].removed
-    edited = Corpus.open(stages["near_dedup"].input_files).stored
+    edited = stages["near_dedup"].input_files.table
     lengths = edited["n_words"].take(pc.index_in(exact["copy_of"], edited["id"])), edited["n_words"].take(near["row"])
     ids, kept = run.kept_copies
     rows = pc.index_in(kept, corpus.column("id"))

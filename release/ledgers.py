@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from operator import call
 from pathlib import Path
@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from somaliweb.builder.engine.corpus import Corpus
+from somaliweb.builder.engine.corpus import Corpus, Files
 from somaliweb.builder.engine.ledger import EDITED_SCHEMA, LEDGERS, SCHEMA, WITHHELD_FILE, write_ledger
 from somaliweb.builder.engine.verdict import WITHHELD
 from somaliweb.builder.engine.workers import Start
@@ -48,11 +48,11 @@ def write_withheld(run: PipelineRun, out: Path) -> None:
         return
     ids = [pq.read_table(item.unreadable, columns=["id"])[0] for item in run.inputs if item.unreadable.exists()]
     if WITHHELD in block.columns.column_names:
-        ids.append(Corpus.open(block.input_files).stored["id"].filter(block.columns[WITHHELD]))
+        ids.append(block.input_files.table["id"].filter(block.columns[WITHHELD]))
     (out / WITHHELD_FILE).write_text(json.dumps([name for column in ids for name in column.to_pylist()]))
 
 
-def _write(entries: pa.Table, files: Sequence[Path], rules: dict[str, str], path: Path, schema: pa.Schema) -> None:
+def _write(entries: pa.Table, files: Files, rules: dict[str, str], path: Path, schema: pa.Schema) -> None:
     write_ledger(_with_texts(entries, Corpus.open(files)), rules, path, schema)
 
 

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
 
+from somaliweb.builder.engine.ledger import last_originals
 from somaliweb.builder.inputs.sources.own_release import credits_of
 
 from .manifest import Manifest, kind_of_rows
@@ -114,9 +115,7 @@ class Provenance:
         if not self._ledger:
             return None
         links = ds.dataset(self._ledger, LINKS).to_table(filter=pc.field("kept_id").is_valid())
-        kept = links["kept_id"]
-        while (onward := pc.index_in(kept, links["id"])).null_count < len(kept):  # the first ledgers name any copy
-            kept = pc.coalesce(links["kept_id"].take(onward), kept)
+        kept = last_originals(links["id"], links["kept_id"])  # the first ledgers name any copy
         rows = pc.index_in(kept, self.column("id"))
         return links.select(["source", "url"]).append_column("row", rows).filter(rows.is_valid())
 

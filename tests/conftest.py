@@ -33,6 +33,8 @@ PROXIES = {"http_proxy": SERVER.url, "https_proxy": SERVER.url, "no_proxy": "127
 USERS_PROXIES = {name: value for name, value in os.environ.items() if name.lower() in PROXIES}
 os.environ.update(PROXIES | {name.upper(): value for name, value in PROXIES.items()})
 
+pytest_plugins = ["upstream"]  # loaded after the lines above
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")
 

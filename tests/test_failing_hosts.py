@@ -6,7 +6,6 @@ import sys
 import pytest
 from helpers import SMALL, contents, released
 from loopback import XET, XET_ONLY, Page
-from test_upstream import upstream  # noqa: F401
 
 REPO = "ns/somaliweb-v1"
 FAULTS = [429, 500, 503, Page(502), Page(504), "cut", "lose", "stall"]

@@ -1,22 +1,15 @@
 """The catalogue's sources, in their upstream formats, from loopback."""
 
 import hashlib
-import io
 import json
-import shutil
 import subprocess
 import sys
-import tarfile
-import tomllib
 from pathlib import Path
 
-import huggingface_hub
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
-from helpers import ARTICLES, ROOT, SMALL, build, contents, document, manifest, reasons, released, run, write_jsonl
+from helpers import ROOT, SMALL, build, contents, document, manifest, reasons, released, run, write_jsonl
 from rich.filesize import decimal
-from xopen import xopen
+from upstream import HEADLINE, HPLT, build_all
 
 from somaliweb.builder.errors import SomaliWebError
 from somaliweb.builder.inputs.sources import catalogue, download
@@ -24,100 +17,6 @@ from somaliweb.builder.inputs.sources.source import resolve
 from somaliweb.builder.recipes.recipe import load_recipe
 from somaliweb.release.licenses import combined_license
 from somaliweb_v1 import SomaliWebV1
-
-HPLT = "/two/cleaned/som_Latn/1.jsonl.zst"
-HEADLINE = "Roobab xooggan oo ka da'ay gobolka Hiiraan"
-EXAM = "Dhakhtarka ayaa bukaanka u sheegay in uu daawada qaato saddex jeer maalin kasta."
-
-
-def parquet(rows):
-    pq.write_table(pa.Table.from_pylist(rows), file := io.BytesIO())
-    return file.getvalue()
-
-
-def flores_archive():
-    with tarfile.open(fileobj=(file := io.BytesIO()), mode="w:gz") as archive:
-        member = tarfile.TarInfo("./flores200_dataset/devtest/som_Latn.devtest")
-        member.size = len(EXAM)
-        archive.addfile(member, io.BytesIO(EXAM.encode()))
-    return file.getvalue()
-
-
-@pytest.fixture
-def upstream(server, tmp_path, monkeypatch):
-    def compressed(suffix, content):
-        with xopen(tmp_path / f"file.{suffix}", "wt", threads=0) as file:
-            file.write(content if isinstance(content, str) else "".join(json.dumps(row) + "\n" for row in content))
-        return (tmp_path / f"file.{suffix}").read_bytes()
-
-    def pages(first, url="url"):
-        return [{"id": f"p{n}", url: f"https://example.com/{n}", "text": document(n)} for n in range(first, first + 10)]
-
-    hplt = compressed("zst", [*pages(10, "u"), {"id": "exam", "text": f"{document(9999)} {EXAM}"}])
-    server.static = {
-        "/cc-100/so.txt.xz": compressed("xz", "\n\n".join(map(document, range(10)))),
-        HPLT: hplt,
-        HPLT + ".md5": f"{hashlib.md5(hplt).hexdigest()}  1.jsonl.zst\n".encode(),
-        "/three/sorted/som_Latn.map": f"{server.url}/three/9_1.jsonl.zst\n{server.url}/three/8_1.jsonl.zst\n".encode(),
-        "/three/9_1.jsonl.zst": compressed("zst", pages(20, "u")),
-        "/three/8_1.jsonl.zst": compressed("zst", pages(30, "u")),
-        "/nllb/flores200_dataset.tar.gz": flores_archive(),
-    }
-    shards = {name.rpartition("/")[2]: data for name, data in server.static.items() if "_1.jsonl" in name}
-    sums = [f"{hashlib.md5(data).hexdigest()}  som_Latn/{name}\n" for name, data in shards.items()]
-    server.static["/three/sorted/som_Latn.md5"] = "".join(sums).encode()
-    wiki = [{"id": str(n), "url": "https://example.com", "title": "t", "text": text} for n, text in enumerate(ARTICLES)]
-    decoy = parquet(pages(900))
-    server.add_repo(
-        "wikimedia/wikipedia", {"20231101.so/train-0.parquet": parquet(wiki), "20231101.sw/a.parquet": decoy}
-    )
-    for name, first in (("fineweb-2", 40), ("finepdfs", 50)):
-        others = {"data/som_Latn/test/0.parquet": decoy, "data/som_Latn_removed/train/0.parquet": decoy}
-        server.add_repo(f"HuggingFaceFW/{name}", {"data/som_Latn/train/0.parquet": parquet(pages(first)), **others})
-    madlad = [{"text": f"{document(60)}\\n{document(61)}"}]
-    server.add_repo(
-        "allenai/MADLAD-400",
-        {
-            "data-v1p5/so/clean_docs_v2-0.jsonl.gz": compressed("gz", madlad),
-            "data-v1p5/so/noisy_docs_v2-0.jsonl.gz": compressed("gz", pages(900)),
-        },
-    )
-    crawl = [{"text": document(n), "timestamp": "2019-01-01T00:00:00Z", "url": f"https://c4.so/{n}"} for n in (70, 71)]
-    others = ("c4-so-validation.tfrecord-00000-of-00001", "c4-sq.tfrecord-00000-of-00128")
-    server.add_repo(
-        "allenai/c4",
-        {f"multilingual/c4-so.tfrecord-0000{n}-of-00064.json.gz": compressed("gz", [crawl[n]]) for n in range(2)}
-        | {f"multilingual/{name}.json.gz": compressed("gz", pages(900)) for name in others},
-    )
-    news = [
-        {"headline": HEADLINE, "content": document(80), "category": "news", "url": "https://wura.so/0"},
-        {"headline": HEADLINE, "content": f"{HEADLINE}\n{document(81)}", "category": None, "url": "https://wura.so/1"},
-        {"headline": None, "content": document(70), "category": None, "url": "https://c4.so/70"},
-    ]
-    others = ("documents-v1.0/train/sot.jsonl", "documents-v1.0/eval/som.jsonl", "passages-v1.0/train/som.txt")
-    server.add_repo(
-        "castorini/wura",
-        {"documents-v1.0/train/som.jsonl": compressed("jsonl", news)} | dict.fromkeys(others, b"{}"),
-    )
-    markdown = (
-        f"# Hiiraan\n{document(90)}\n\n## Taariikh\n{document(91)}\n\n| Sanad | Dad |\n| --- | --- |\n| 1975 | 9 |"
-    )
-    article = {"text": markdown, "id": "sowiki/7", "url": "https://so.wikipedia.org/wiki/Hiiraan", "wikitext": "{{x}}"}
-    server.add_repo(
-        "HuggingFaceFW/finewiki", {"data/sowiki/000_00000.parquet": parquet([article]), "data/swwiki/0.parquet": decoy}
-    )
-    mirror = {
-        name: {"location": server.url + "/" + entry["location"].split("/", 3)[3]}
-        for name, entry in tomllib.loads(catalogue.BUILT_IN.read_text()).items()
-        if entry["location"].startswith("https://")
-    }
-    mirror["flores200"]["sha256"] = hashlib.sha256(server.static["/nllb/flores200_dataset.tar.gz"]).hexdigest()
-    lines = [f'{name}.{key} = "{value}"\n' for name, entry in mirror.items() for key, value in entry.items()]
-    (tmp_path / "mirror.toml").write_text("".join(lines))
-    monkeypatch.setenv("SOMALIWEB_CATALOGUE", str(tmp_path / "mirror.toml"))
-    monkeypatch.setattr("time.sleep", lambda _: None)
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
-    return server
 
 
 def make(*arguments):
@@ -251,15 +150,6 @@ def test_exclusions_add_up(upstream, tmp_path):
     assert set(reasons(build(out, "cc100-so", exclude=[str(second)]))) == {"cc100-so:1"}
 
 
-def downloads(server):
-    return server.seen(r"^GET .*\.(parquet|gz|xz|zst|jsonl|bin)( bytes=\d+-)?$")
-
-
-def build_all(out, *arguments):
-    run("build", "--recipe", "all", "--out", out, *(f"--set={key}={value}" for key, value in SMALL.items()), *arguments)
-    return out
-
-
 def test_the_recipe_of_all_sources_builds_and_builds_again_offline(upstream, tmp_path, capsys):
     out = build_all(tmp_path / "out")
     described, rows = manifest(out), {row["id"]: row for row in released(out)}
@@ -282,104 +172,8 @@ def test_the_recipe_of_all_sources_builds_and_builds_again_offline(upstream, tmp
     assert contents(build_all(out) / "release") == before and "etch" not in capsys.readouterr().err
 
 
-def test_a_wrong_location_for_the_last_source_fails_before_any_download(upstream, tmp_path):
-    assert load_recipe("all").sources[-1] == "mc4-so"
-    wrong = "--set=source.mc4-so.location=hf://datasets/allenai/c4/multilingual/c4-som.*"
-    with pytest.raises(SomaliWebError, match=r"^mc4-so: .*but has multilingual/c4-so.*--set source.mc4-so.location="):
-        build_all(tmp_path / "out", wrong)
-    assert not downloads(upstream)
-
-
-def test_a_wrong_folder_shows_its_neighbours(upstream):
-    with pytest.raises(SomaliWebError, match="no such folder, but has data/sowiki, data/swwiki"):
-        resolve("finewiki-so=hf://datasets/HuggingFaceFW/finewiki/data/so/*.parquet").look_up()
-
-
-def test_a_long_listing_outlasts_a_failure_on_every_page(upstream):
-    upstream.add_repo("ns/long", {f"data/{number}.jsonl": b"{}" for number in range(20)})
-    upstream.page_size = 2
-
-    def fail_the_next():
-        upstream.fail("/tree/", 503)
-        upstream.fail("/tree/", fail_the_next)
-
-    fail_the_next()
-    assert len(resolve("hf://datasets/ns/long/data").look_up()) == 20
-
-
 def test_a_headline_opens_its_article_once(upstream):
     assert resolve("wura-so").texts() == [f"{HEADLINE}\n{document(80)}", f"{HEADLINE}\n{document(81)}", document(70)]
-
-
-def test_every_source_that_cannot_be_had_is_named_at_once(upstream, tmp_path):
-    del upstream.static["/three/8_1.jsonl.zst"], upstream.static["/nllb/flores200_dataset.tar.gz"]
-    del upstream.repos["dataset", "HuggingFaceFW/finewiki"]
-    upstream.static[HPLT + ".md5"] = b"none"
-    upstream.fail("MADLAD-400/resolve/.*gz", (403, "Access to dataset is restricted"), times=9)
-    with pytest.raises(SomaliWebError) as failure:
-        build_all(tmp_path / "out", "--set=language.dialect_model=glotlid")
-    problems = dict(line.strip().split(": ", 1) for line in str(failure.value).splitlines()[1:])
-    assert list(problems) == ["finewiki-so", "hplt3-so", "hplt2-so", "madlad-so", "flores200", "glotlid"]
-    assert "hf auth login" in problems["madlad-so"] and "source.hplt3-so.location=" in problems["hplt3-so"]
-    assert "8_1.jsonl.zst" in problems["hplt3-so"] and not downloads(upstream)
-
-
-def test_the_builder_class_and_a_mixture_look_ahead_too(upstream, tmp_path):
-    del upstream.static[HPLT]
-    with pytest.raises(SomaliWebError, match=r"^hplt2-so: .*HTTP 404"):
-        SomaliWebV1(settings=SMALL, cache_dir=str(tmp_path / "cache")).download_and_prepare()
-    parts = [f'[[part]]\nname = "{name}"\npath = "{name}"\n' for name in ("cc100-so", "hplt2-so")]
-    (tmp_path / "mix.toml").write_text("".join(parts))
-    with pytest.raises(SomaliWebError, match=r"^hplt2-so: .*HTTP 404"):
-        run("mix", tmp_path / "mix.toml", "--out", tmp_path / "out")
-    assert not downloads(upstream)
-
-
-@pytest.mark.parametrize("path", [HPLT, "/three/sorted/som_Latn.map"])
-def test_a_web_page_in_a_files_place_is_not_taken_for_it(upstream, tmp_path, path):
-    name, right = "hplt2-so" if path == HPLT else "hplt3-so", upstream.static[path]
-    upstream.static[path] = b"\n<!DOCTYPE html><title>We have moved</title>"
-    upstream.fail(f"HEAD {path}$", 405)
-    with pytest.raises(SomaliWebError, match=f"sends a web page.*source.{name}.location="):
-        build(tmp_path / "out", name)
-    upstream.static[path] = right
-    upstream.fail(f"HEAD {path}$", 403)  # as for a signed link
-    assert released(build(tmp_path / "out", name))
-
-
-def test_only_what_surely_cannot_fit_is_refused(upstream, tmp_path, monkeypatch, capsys):
-    def leave(free):
-        monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=free))
-
-    usage, size = shutil.disk_usage(tmp_path), len(upstream.static[HPLT])
-    leave(2 * size)
-    with pytest.raises(SomaliWebError, match=f"has {decimal(2 * size)} free .* needs about {decimal(10 * size)}"):
-        build(tmp_path / "out", "hplt2-so")
-    assert not downloads(upstream) and "Warning" not in capsys.readouterr().err
-    leave(4 * size)
-    assert released(build(tmp_path / "out", "hplt2-so")) and "needs about" in capsys.readouterr().err
-    leave(0)
-    upstream.requests.clear()
-    build(tmp_path / "out", "hplt2-so")
-    build(tmp_path / "local", write_jsonl(tmp_path / "mine.jsonl", [document(0)]))
-    assert not upstream.requests and "free" not in capsys.readouterr().err
-
-
-def test_a_new_commit_of_the_same_data_is_not_counted_again(upstream, tmp_path, capsys):
-    build(tmp_path / "out", "fineweb2-so")
-    assert "fineweb2-so: " in capsys.readouterr().err
-    repo = upstream.repos["dataset", "HuggingFaceFW/fineweb-2"]
-    repo.commit("a card", repo.files() | {"README.md": b"# Card"})
-    upstream.requests.clear()
-    assert manifest(build(tmp_path / "out", "fineweb2-so"))["inputs"][0]["revision"] == repo.head
-    assert "to fetch" not in capsys.readouterr().err and not downloads(upstream)
-
-
-def test_the_dialect_model_is_counted_and_tried_before_the_sources(upstream, tmp_path, capsys):
-    upstream.add_repo("cis-lmu/glotlid", {"model_v3.bin": bytes(5000)}, kind="model")
-    with pytest.raises(SomaliWebError, match="not a fastText model"):
-        build(tmp_path / "out", "hplt2-so", language__dialect_model="glotlid")
-    assert "glotlid: 5.0 kB to fetch" in capsys.readouterr().err and not upstream.seen(f"GET {HPLT}$")
 
 
 def test_the_builder_class_knows_all(upstream, tmp_path):

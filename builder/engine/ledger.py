@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 COLUMNS = ("id", "source", "stage", "reason", "value", "kept_id", "text", "url", "copy_of")
@@ -39,3 +40,11 @@ def write_ledger(tables: Iterable[pa.Table], rules: Mapping[str, str], path: Pat
 def rules_of(path: Path) -> dict[str, str]:
     """What each reason or edit in a ledger file means."""
     return json.loads(pq.read_schema(path).metadata[b"rules"])
+
+
+def last_originals(copies: pa.ChunkedArray, originals: pa.ChunkedArray) -> pa.ChunkedArray:
+    """For each copy, the id at the end of its chain: an original may be a copy too."""
+    last = originals
+    while (onward := pc.index_in(last, copies)).null_count < len(last):
+        last = pc.coalesce(originals.take(onward), last)
+    return last

@@ -32,7 +32,7 @@ class Stage:
 class StageResult:
     name: str
     folder: Path
-    input_files: Sequence[Path]  # the `row` of an entry in `removed` or `edited` counts through these
+    input_files: Files  # the `row` of an entry in `removed` or `edited` counts through these
 
     @cached_property
     def summary(self) -> dict[str, Any]:
