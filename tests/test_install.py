@@ -76,6 +76,8 @@ def test_installed_it_builds_the_demo_beside_a_users_own_modules(route, project,
     subprocess.run([scripts / "somaliweb", "demo", "--out", "out"], cwd=tmp_path, env=environment, check=True)
     subprocess.run([scripts / "somaliweb", "verify", "out/release"], cwd=tmp_path, env=environment, check=True)
     subprocess.run([scripts / "python", "-c", "import somaliweb_v1"], cwd=tmp_path, check=True)
+    subprocess.run([scripts / "python", "-m", "pip", "uninstall", "-qy", "somaliweb"], check=True)
+    assert list(scripts.parent.glob("lib/*/site-packages/somaliweb")) == []  # it would hide an editable install
 
 
 @pytest.fixture

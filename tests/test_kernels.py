@@ -262,7 +262,7 @@ def test_a_few_texts_match_as_they_do_among_many(texts):
 def test_kernels_run_where_no_folder_is_writable():
     nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": os.devnull}
     code = """
-from somaliweb.builder.engine.hash_index import HashIndex, distinct_numbers
+from somaliweb.builder.engine.hash_index import HashIndex
 from somaliweb.builder.kernels import characters, texts
 print(characters.count_words(texts.as_texts(["waa dal"])), characters._count_words.stats.cache_path)
 """
