@@ -66,7 +66,7 @@ def _keep_freed_memory() -> None:
     """glibc returns a batch's arrays to the system, which must then clear them again for the next batch."""
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(M_MMAP_THRESHOLD, 32 << 20)
-        mallopt(M_TRIM_THRESHOLD, 96 << 20)
+        mallopt(M_TRIM_THRESHOLD, 64 << 20)
 
 
 def _fail(message: str) -> None:

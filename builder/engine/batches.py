@@ -11,7 +11,7 @@ import pyarrow as pa
 if TYPE_CHECKING:
     import datasets
 
-BATCH_ROWS = 2000  # fewer cost more in calls, and more leave the processor's cache
+BATCH_ROWS = 1500  # fewer cost more in calls, and more leave the processor's cache
 FILTER_ROWS = 100_000
 UNCACHED = "somaliweb"  # a fingerprint. Ours is the store's key: that of `datasets` misses changes in imported code
 
