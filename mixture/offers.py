@@ -112,7 +112,7 @@ def _own_ids(part: str, ids: pa.Array) -> pa.Array:
 def _first_fields(source: Source) -> list[str]:
     """For a message: the columns of its first record, where they are cheap to tell."""
     label, path = next(iter(source.files.paths.items()))
-    reading = source.reading(label)
+    reading = source.readings[label]
     if label in source.files.members or reading.format not in ("parquet", "json", "csv", "xlsx"):
         return []
     if reading.format == "parquet":

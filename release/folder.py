@@ -31,9 +31,9 @@ def claim(out: Path, kind: str, inputs: Iterable[Path] = ()) -> Iterator[None]:
     present = [file for file in out.iterdir() if not (file.name == "work" and file.is_symlink())]
     if not (out / OUTPUT_MARKER).exists() and any(not CLUTTER.search(file.name) for file in present):
         raise SomaliWebError(f"--out {out} holds files that SomaliWeb did not write. Name a new or empty folder.")
-    replaced = [(out / name).resolve() for name in REPLACED]
+    replaced = tuple(f"{(out / name).resolve()}{os.sep}" for name in REPLACED)
     for path in inputs:
-        if any(path.resolve().is_relative_to(folder) for folder in replaced):
+        if f"{path.resolve()}{os.sep}".startswith(replaced):
             raise SomaliWebError(f"{path} is an input, and this run would replace it. Name another --out.")
     (out / OUTPUT_MARKER).touch()
     with _locked(out), _locked(out / "work") if (out / "work").is_symlink() else nullcontext():

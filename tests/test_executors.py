@@ -62,7 +62,8 @@ app({build_arguments(out, *arguments, "--workers", 2)!r})
 def test_a_dask_cluster(arguments, alone, tmp_path, monkeypatch):
     with start_cluster() as cluster:
         monkeypatch.chdir(tmp_path)
-        build("out", *arguments, "--scheduler", cluster.scheduler_address)
+        unseen = [file.name for file in arguments[:4]]  # the workers have another current folder
+        build("out", *unseen, *arguments[4:], "--scheduler", cluster.scheduler_address)
         workers = {str(nanny.pid) for nanny in cluster.workers.values()}
     assert (contents(tmp_path / "out" / "release"), removed(tmp_path / "out")) == alone
     assert workers & {file.name for file in (tmp_path / "processes").iterdir()}

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, groupby
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -25,9 +25,9 @@ from .articles.pages import Map
 from .documents.ids import works_of
 from .notes import reading_warnings
 from .reading.lines import FAULTS
-from .reading.pieces import can_be_cut
-from .reading.records import Record, Unreadable, is_textless
+from .reading.records import Record, Unreadable
 from .shards import KEPT_PREFIX, Shard, ShardWriter
+from .sharing import SharedReader
 from .sources.catalogue import upstream_location
 from .sources.network import shown
 from .sources.own_release import splits_by_id
@@ -67,7 +67,7 @@ class Ingested:
 
 
 def ingest(source: Source, role: str, store: Store, workers: Workers | None = None) -> Ingested:
-    """The workers parse large files and documents, and take the articles from pages."""
+    """The workers parse files and documents, and take the articles from pages."""
     key = digest(code_digest(), source.fingerprint())
     return Ingested(
         source, key, store.get_or_make(f"{role}.{source.name}", key, partial(_copy, source, workers or Workers()))
@@ -107,35 +107,11 @@ def _copy(source: Source, workers: Workers, folder: Path) -> None:
     stats |= {"refused": {}, "pages": 0, "pages_without_text": {}}  # of documents: labels by reason, pages by label
     with tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch:
         writer = ShardWriter(source.name, source.keep_columns, Path(scratch))
-        each = partial(workers.map, shared=writer.folder)
-        rows = track(_row_shards(source, writer, each), f"reading {source.name}")
-        parts = writer.of_records(_parts(source, each, writer.folder, stats))
+        reader = SharedReader(source, writer, workers)
+        rows = track(reader.shards(), f"reading {source.name}")
+        parts = writer.of_records(_parts(source, reader.each, writer.folder, stats))
         ledger.write_ledger(_name_records(source, chain(rows, parts), folder, stats), FAULTS, folder / UNREADABLE)
     (folder / "stats.json").write_text(json.dumps(stats))
-
-
-def _row_shards(source: Source, writer: ShardWriter, each: Map) -> Iterator[Shard]:
-    textless: list[Record | Unreadable] = []
-
-    def is_large(labelled: tuple[str, Path]) -> bool:
-        with source.explaining(labelled[0]):
-            return can_be_cut(labelled[1], source.reading(labelled[0]))
-
-    def with_text(records: Iterator[Record | Unreadable]) -> Iterator[Record | Unreadable]:
-        for record in records:
-            if is_textless(record):
-                textless.append(record)
-            else:
-                yield record
-
-    for are_large, files in groupby(source.row_files(), is_large):
-        if not are_large:
-            yield from writer.of_records(with_text(source.rows(files, each)))
-            continue
-        for label, file in files:
-            with source.explaining(label):
-                yield from writer.of_large_file(file, label, source.reading(label), each)
-    yield from writer.of_records(textless)  # last, so that they move no record's position, which may be its id
 
 
 def _parts(source: Source, each: Map, shared: Path, stats: dict[str, Any]) -> Iterator[Record | Unreadable]:

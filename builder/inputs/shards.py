@@ -1,9 +1,9 @@
 """Writing a source's records as Arrow files of bounded size. They get their ids later, once their places are known."""
 
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from uuid import uuid4
 
 import numpy as np
@@ -13,10 +13,7 @@ from somaliweb.builder.edits.fields import public_ids, public_urls, public_value
 from somaliweb.builder.engine.corpus import write_arrow
 from somaliweb.builder.kernels.texts import from_utf8
 
-from .articles.pages import Map, with_articles
-from .reading import pieces
-from .reading.options import Reading
-from .reading.records import Faults, Record, Unreadable, records_of
+from .reading.records import Record, Unreadable
 
 SCHEMA = pa.schema(
     [
@@ -32,7 +29,8 @@ SCHEMA = pa.schema(
 KEPT_PREFIX = "kept:"  # so that a user's column never meets one of ours
 SHARD_BYTES = 16 << 20
 FIRST_SHARD_BYTES = 4 << 20
-RECORD_OVERHEAD = 300
+OVERHEAD = 300  # bytes, of a record or a file
+Item = TypeVar("Item")
 
 
 class Shard(NamedTuple):
@@ -50,31 +48,10 @@ class ShardWriter(NamedTuple):
     keep_columns: tuple[str, ...]
     folder: Path  # for scratch, and shared with the workers
 
-    def of_records(self, records: Iterable[Record | Unreadable], least_bytes: int = 0) -> Iterator[Shard]:
-        batch, size, done = [], 0, 0
-        for record in records:
-            batch.append(record)
-            size += len(record.text) + RECORD_OVERHEAD
-            if size >= least_bytes and size >= _next_size(done):
-                yield self._write(batch)
-                batch, size, done = [], 0, done + size
-        if batch:
-            yield self._write(batch)
-
-    def of_large_file(self, file: Path, label: str, reading: Reading, each: Map) -> Iterator[Shard]:
-        """It is unpacked here, a piece at a time, and `each` has the pieces parsed."""
-        faults = Faults()
-        slots = ((self.folder / f"piece-{number}", size) for number, size in enumerate(_sizes()))
-        parsed = each(partial(self._of_piece, label, reading), pieces.cut(file, reading, slots))
-        for number, (shards, found) in enumerate(parsed):
-            (self.folder / f"piece-{number}").unlink()
-            faults.add(found)
-            yield from shards
-        faults.check(reading)
-
-    def _of_piece(self, label: str, reading: Reading, piece: pieces.Piece) -> tuple[list[Shard], Faults]:
-        records = with_articles(records_of(piece.rows(reading), label, reading, faults := Faults()), map)
-        return list(self.of_records(records, least_bytes=2 * SHARD_BYTES)), faults
+    def of_records(self, records: Iterable[Record | Unreadable], read_bytes: int = 0) -> Iterator[Shard]:
+        """Records that a worker has from so many `read_bytes` of input stay in one shard, unless they are far more."""
+        sizes = (max(size, 2 * min(read_bytes, SHARD_BYTES)) for size in shard_sizes())
+        return map(self._write, batches_of(records, lambda record: len(record.text), sizes))
 
     def _write(self, batch: list[Record | Unreadable]) -> Shard:
         good = [record for record in batch if isinstance(record, Record)]
@@ -97,13 +74,20 @@ class ShardWriter(NamedTuple):
         return table
 
 
-def _next_size(done: int) -> int:
-    """Files grow with the source, so that a small one is shared evenly among workers too."""
-    return min(max(FIRST_SHARD_BYTES, done // 4), SHARD_BYTES)
-
-
-def _sizes() -> Iterator[int]:
+def shard_sizes() -> Iterator[int]:
+    """They grow with the source, so that a small one is shared evenly among workers too."""
     done = 0
     while True:
-        yield (size := _next_size(done))
+        yield (size := min(max(FIRST_SHARD_BYTES, done // 4), SHARD_BYTES))
         done += size
+
+
+def batches_of(items: Iterable[Item], size_of: Callable[[Item], int], sizes: Iterable[int]) -> Iterator[list[Item]]:
+    """Each has about as many bytes as the next of the `sizes`."""
+    for first, left in zip(items := iter(items), sizes):
+        batch = []
+        for item in chain([first], items):
+            batch.append(item)
+            if (left := left - size_of(item) - OVERHEAD) <= 0:
+                break
+        yield batch

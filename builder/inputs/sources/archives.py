@@ -61,12 +61,12 @@ def _is_bomb(member: zipfile.ZipInfo) -> bool:
     return member.file_size > max(HARMLESS_BYTES, MOST_RATIO * member.compress_size)
 
 
-def unpacked(files: Files, wanted: Iterable[str]) -> Iterator[tuple[str, Path]]:
-    """Each label with a file to read. A member is a temporary copy, since readers seek and read twice."""
+def unpacked(files: Files, wanted: Iterable[str]) -> Iterator[tuple[str, Path | None]]:
+    """Each label with a temporary copy if it is a zip's member, since readers seek and read twice."""
     for path, group in groupby(wanted, files.paths.__getitem__):
         labels = list(group)
         if labels[0] not in files.members:
-            yield from ((label, path) for label in labels)
+            yield from ((label, None) for label in labels)
             continue
         with (
             tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,

@@ -3,10 +3,9 @@
 import glob
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, filterfalse, starmap
+from itertools import chain, filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -19,16 +18,8 @@ from somaliweb.builder.inputs.reading.document_formats import DOCUMENTS, reader_
 from somaliweb.builder.inputs.reading.flores import SOMALI
 from somaliweb.builder.inputs.reading.options import Reading
 from somaliweb.builder.inputs.reading.plain_text import LAYOUTS
-from somaliweb.builder.inputs.reading.records import (
-    ALL_FORMATS,
-    Page,
-    Record,
-    Unreadable,
-    explained,
-    format_of,
-    is_textless,
-    read_records,
-)
+from somaliweb.builder.inputs.reading.records import ALL_FORMATS, Record, Unreadable, format_of, is_textless
+from somaliweb.builder.inputs.reading.row_file import RowFile
 from somaliweb.builder.recipes.source_settings import SourceSettings
 
 from . import archives, download
@@ -49,7 +40,7 @@ class Source:
     name: str
     location: str
     settings: SourceSettings
-    only: Files | None = None  # some of the location's files, in place of all
+    only: Files | None = None  # its files, where they are found already or only some are wanted
     is_corpus: bool = False  # its records become documents, so it matters where each ends and what is left out
     keep_columns: tuple[str, ...] = ()
 
@@ -78,7 +69,12 @@ class Source:
             raise SomaliWebError(f"{shown(self.location)} stands for {len(paths)} files. Name one.")
         return paths[0]
 
-    def reading(self, label: str) -> Reading:
+    @cached_property
+    def readings(self) -> dict[str, Reading]:
+        """By label."""
+        return {label: self._reading(label) for label in self.files.paths}
+
+    def _reading(self, label: str) -> Reading:
         settings = self.settings
         kind = settings.format or ("flores" if self.files.paths[label].is_dir() else format_of(label))
         if not kind:
@@ -102,37 +98,24 @@ class Source:
     @cached_property
     def document_formats(self) -> dict[str, str]:
         """Of the files that are each one work, by label."""
-        formats = {label: self.reading(label).format for label in self.files.paths}
-        return {label: format for label, format in formats.items() if format in DOCUMENTS}
+        return {label: reading.format for label, reading in self.readings.items() if reading.format in DOCUMENTS}
 
     def records(self) -> Iterator[Record | Unreadable]:
         """Documents come last, so that they move no other record's position, which may be its id."""
-        yield from self.rows(self.row_files())
+        rows = with_articles(chain.from_iterable(map(RowFile.records, self.row_files())), map)
+        yield from rows if self.is_corpus else filterfalse(is_textless, rows)
         for document in self.documents():
             yield from document.records(len(self.keep_columns))
 
     def documents(self, each: Map = map, shared: Path | None = None) -> Iterator[Document]:
         return read_documents(self.files, self.document_formats, each, shared)
 
-    def row_files(self) -> Iterator[tuple[str, Path]]:
-        """All other files, by label."""
-        labels = [label for label in self.files.paths if label not in self.document_formats]
-        return archives.unpacked(self.files, labels)
-
-    def rows(self, files: Iterable[tuple[str, Path]], each: Map = map) -> Iterator[Record | Unreadable]:
-        """`each` runs the extraction of articles from pages."""
-        records = with_articles(chain.from_iterable(starmap(self._records_of, files)), each)
-        return records if self.is_corpus else filterfalse(is_textless, records)
-
-    def explaining(self, label: str) -> AbstractContextManager:
-        file = self.files.paths[label] / self.files.members.get(label, "")
-        return explained(file, self.reading(label).format, self.name)
-
-    def _records_of(self, label: str, file: Path) -> Iterator[Record | Page | Unreadable]:
-        with self.explaining(label):
-            records = read_records(file, label, self.reading(label))
-            yield next(records, Unreadable(None, "empty_file", label, ""))
-            yield from records
+    def row_files(self) -> Iterator[RowFile]:
+        """All other files."""
+        files, labels = self.files, [label for label in self.readings if label not in self.document_formats]
+        for label, copy in archives.unpacked(files, labels):
+            origin = files.paths[label] / files.members[label] if copy else files.paths[label]
+            yield RowFile(self.name, label, self.readings[label], origin, copy)
 
     def texts(self) -> list[str]:
         """For sets small enough to hold, in which every record matters."""
@@ -152,17 +135,16 @@ class Source:
 
     def fingerprint(self) -> Any:
         """All that the records depend on, as JSON."""
-        labels = self.files.paths
         return [
             self.name,
             extractor_version(),
             list(map(reader_versions, sorted(set(self.document_formats.values())))),
             manifest_of(self.files).get("splits"),
-            [(label, sha, self.reading(label)) for label, sha in zip(labels, self.checksums)],
+            [(label, sha, reading) for (label, reading), sha in zip(self.readings.items(), self.checksums)],
         ]
 
     def formats(self) -> list[str]:
-        readings = map(self.reading, self.files.paths)
+        readings = self.readings.values()
         return sorted({LAYOUTS[reading.layout] if reading.format == "text" else reading.format for reading in readings})
 
     def describe(self) -> dict[str, Any]:
@@ -211,6 +193,7 @@ def resolve(spec: str, stated: Mapping[str, SourceSettings] | None = None) -> So
     source = Source(name, location, settings)
     if not is_remote(location):
         source.formats()  # a wrong path fails now
+        return replace(source, only=source.files)  # or each altered copy of the source would walk its folder again
     return source
 
 

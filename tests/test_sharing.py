@@ -1,7 +1,10 @@
-"""A large file is parsed in pieces, on the workers, and gives what it would give whole."""
+"""The workers read large files in pieces and small ones in batches. They give what one process would."""
 
 import gzip
 import json
+import os
+import shutil
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -11,9 +14,10 @@ from helpers import document
 from somaliweb import SomaliWebError
 from somaliweb.builder.engine.store import Store
 from somaliweb.builder.engine.workers import Workers
-from somaliweb.builder.inputs import shards
+from somaliweb.builder.inputs import shards, sharing
 from somaliweb.builder.inputs.ingest import documents_of, ingest
 from somaliweb.builder.inputs.reading import pieces
+from somaliweb.builder.inputs.reading.row_file import RowFile
 from somaliweb.builder.inputs.sources.source import resolve_all
 from somaliweb.builder.recipes.source_settings import SourceSettings
 
@@ -78,3 +82,36 @@ def test_only_the_whole_file_decides_whether_it_is_bad(read, tmp_path):
     (file := tmp_path / "a.jsonl.gz").write_bytes(FILES["a.jsonl.gz"][:-100])
     with pytest.raises(SomaliWebError, match="cut short"):
         read(file, True, workers=2)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Of small files in several formats, some of them empty or with bad records."""
+    (folder := tmp_path / "files").mkdir()
+    for number, start in enumerate(range(0, 300, 30)):
+        rows = ROWS[start : start + 10]
+        (folder / f"{number}.jsonl.gz").write_bytes(gzip.compress("\n".join(LINES[start + 10 : start + 29]).encode()))
+        pq.write_table(pa.Table.from_pylist(rows), folder / f"{number}.parquet")
+        (folder / f"{number}.csv").write_text(f'id,text\n{number},"{TEXTS[start + 29]}"\n', "utf-8")
+        (folder / f"{number}.txt").write_text(TEXTS[start] * (number % 3), "utf-8")
+    return folder
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+def test_batches_of_files_give_the_same_records_ids_and_ledger(read, folder, is_zipped, tmp_path, monkeypatch):
+    (readers := tmp_path / "readers").mkdir()
+    records = RowFile.records
+    monkeypatch.setattr(RowFile, "records", lambda file: (readers / str(os.getpid())).touch() or records(file))
+    place = Path(shutil.make_archive(folder, "zip", folder)) if is_zipped else folder
+    many, batched = read(place, True, workers=2)
+    assert many > 3 and str(os.getpid()) not in [file.name for file in readers.iterdir()]
+    monkeypatch.setattr(sharing, "NOT_BATCHED", ["csv"])
+    assert read(place, False) == (1, batched)
+    assert batched[2]["unreadable"].keys() == {"empty_file", "malformed", "no_text"}
+
+
+@pytest.mark.parametrize("content", [b"text\n" + b'"a"b\n' * 3, TEXTS[0].encode("utf-16-le")], ids=["bad", "utf-16"])
+def test_an_error_on_a_worker_names_the_file_and_not_its_copy(read, folder, content):
+    (folder / "7.csv").write_bytes(content)
+    with pytest.raises(SomaliWebError, match=r"^\S+files\.zip.7\.csv"):
+        read(Path(shutil.make_archive(folder, "zip", folder)), True, workers=2)
