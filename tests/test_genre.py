@@ -147,3 +147,10 @@ def test_a_recipe_may_keep_a_genre_column_of_its_own(tmp_path):
     out = build(tmp_path / "out", source, keep_columns=["genre"])
     assert [row["genre"] for row in released(out)] == ["gabay"] and manifest(out)["genres"] is None
     assert "Genres" not in (out / "report.html").read_text()
+
+
+def test_a_stated_genre_holds_beside_another_sources_own_labels(tmp_path):
+    labelled = write_jsonl(tmp_path / "a.jsonl", [{"text": document(0), "genre": "gabay"}, document(1)])
+    laws = write_jsonl(tmp_path / "laws.jsonl", [document(2)])
+    out = build(tmp_path / "out", labelled, laws, keep_columns=["genre"], source__laws__genre="official")
+    assert {row["id"]: row["genre"] for row in released(out)} == {"a:0": "gabay", "a:1": None, "laws:0": "official"}

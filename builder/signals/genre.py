@@ -44,10 +44,10 @@ def stated_genres(recipe: Recipe) -> dict[str, str]:
     return {name: settings.genre for name, settings in sorted(recipe.source.items()) if settings.genre}
 
 
-def unless_stated(judged: pa.Array, sources: pa.Array, recipe: Recipe) -> pa.Array:
+def unless_stated(labels: pa.Array, sources: pa.Array, recipe: Recipe) -> pa.Array:
     stated = stated_genres(recipe)
     names, genres = (pa.array(side, pa.string()) for side in (stated, stated.values()))
-    return pc.coalesce(genres.take(pc.index_in(sources, names)), judged)
+    return pc.coalesce(genres.take(pc.index_in(sources, names)), labels)
 
 
 def describe_genres(

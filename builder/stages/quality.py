@@ -9,6 +9,7 @@ import pyarrow as pa
 from somaliweb.builder.engine.corpus import Columns, Corpus
 from somaliweb.builder.engine.runner import Runner
 from somaliweb.builder.engine.verdict import Limit, Verdict, is_curated
+from somaliweb.builder.inputs.shards import KEPT_PREFIX
 from somaliweb.builder.kernels.texts import as_texts
 from somaliweb.builder.recipes.recipe import Quality, Recipe
 from somaliweb.builder.signals import genre
@@ -28,6 +29,9 @@ def measure_signals(recipe: Recipe, quality_seed: Seed, exclude: Corpus, corpus:
     verdict = Verdict(len(corpus))
     verdict.columns = {signal.name: _column(signal, measured.numbers(signal.name), corpus) for signal in SIGNALS}
     verdict.columns["genre"] = genre.unless_stated(measured.column("genre"), corpus.column("source"), recipe)
+    if "genre" in recipe.keep_columns:
+        own = KEPT_PREFIX + "genre"
+        verdict.columns[own] = genre.unless_stated(corpus.column(own), corpus.column("source"), recipe)
     verdict.columns["quotes_excluded"] = measured.column("quotes_excluded")
     verdict.stats = seed.stats() | excluded.stats()
     return verdict
