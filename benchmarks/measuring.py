@@ -19,11 +19,10 @@ class Cost(NamedTuple):
     cpu: float  # user and system, over all processes
     memory: int  # peak private bytes, over all processes
     disk: int  # peak bytes in the watched folder
-    watching: float  # the CPU time of measuring all this
 
 
 def measure(command: Sequence[str | Path], watched: Path) -> Cost:
-    before, own_before, started = _children_cpu(), time.process_time(), time.perf_counter()
+    before, started = _children_cpu(), time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     memory = disk = 0
     while process.poll() is None:
@@ -34,7 +33,14 @@ def measure(command: Sequence[str | Path], watched: Path) -> Cost:
             process.wait(0.5)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(time.perf_counter() - started, _children_cpu() - before, memory, disk, time.process_time() - own_before)
+    return Cost(time.perf_counter() - started, _children_cpu() - before, memory, disk)
+
+
+def timed(command: Sequence[str | Path]) -> tuple[float, float]:
+    """Wall and CPU seconds, unwatched. `measure` takes a few percent of a core from a command that uses them all."""
+    before, started = _children_cpu(), time.perf_counter()
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - started, _children_cpu() - before
 
 
 def in_turns(command: Sequence[str | Path], rival: Callable[[], object]) -> tuple[float, float]:

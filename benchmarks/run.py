@@ -29,7 +29,7 @@ from somaliweb.builder.stages import contained_copies
 from . import interfaces, plain_pipeline
 from .generate import generate, sources_in
 from .interfaces import SOMALIWEB
-from .measuring import in_turns, measure
+from .measuring import in_turns, measure, timed
 
 SLICE_MB = 20  # takes the plain version about as long as 300 MB take us
 PAPER_MB = 3000
@@ -149,12 +149,13 @@ def whole_builds(bench: Bench, megabytes: int, baseline: Path | None, scratch: P
     """With two workers on two cores, so what CPU time falls short of twice the wall time had one core at work."""
     pythons = {"the baseline": str(baseline)} if baseline else {}
     for size, (label, python) in product((megabytes, PAPER_MB), (pythons | {"ours": sys.executable}).items()):
+        wall, cpu = timed([python, *bench.command(size, 2)[1:]])
         command = [python, *bench.command(size, 2)[1:]]
         cost, real_size = measure(command, bench.out / "work"), bench.size(size)
         yield (
-            f"{label}, a whole build of {real_size:.0f} MB: {cost.wall:.1f} s, {cost.cpu / real_size:.4f} CPU s/MB, "
-            f"{2 - (cost.cpu + cost.watching) / cost.wall:.0%} of the time on one core "
-            f"({cost.watching:.0f} CPU s went into measuring), {cost.memory / 1e9:.2f} GB private, "
+            f"{label}, a whole build of {real_size:.0f} MB: {wall:.1f} s, {cpu / real_size:.4f} CPU s/MB, "
+            f"{2 - cpu / wall:.0%} of the time on one core; in a second build, "
+            f"{cost.wall:.1f} s, {cost.memory / 1e9:.2f} GB private, "
             f"work files {cost.disk / real_size / 1e6:.2f} times the text"
         )
     uses = interfaces.uses_of_a_build(bench.data, bench.out, bench.out, "hplt2-so:7", scratch)
