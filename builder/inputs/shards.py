@@ -1,9 +1,8 @@
 """Writing a source's records as Arrow files of bounded size. They get their ids later, once their places are known."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from uuid import uuid4
 
 import numpy as np
@@ -13,6 +12,7 @@ from somaliweb.builder.edits.fields import public_ids, public_urls, public_value
 from somaliweb.builder.engine.corpus import write_arrow
 from somaliweb.builder.kernels.texts import from_utf8
 
+from .reading.batching import batches_of
 from .reading.records import Record, Unreadable
 
 SCHEMA = pa.schema(
@@ -29,8 +29,6 @@ SCHEMA = pa.schema(
 KEPT_PREFIX = "kept:"  # so that a user's column never meets one of ours
 SHARD_BYTES = 16 << 20
 FIRST_SHARD_BYTES = 4 << 20
-OVERHEAD = 300  # bytes, of a record or a file
-Item = TypeVar("Item")
 
 
 class Shard(NamedTuple):
@@ -80,14 +78,3 @@ def shard_sizes() -> Iterator[int]:
     while True:
         yield (size := min(max(FIRST_SHARD_BYTES, done // 4), SHARD_BYTES))
         done += size
-
-
-def batches_of(items: Iterable[Item], size_of: Callable[[Item], int], sizes: Iterable[int]) -> Iterator[list[Item]]:
-    """Each has about as many bytes as the next of the `sizes`."""
-    for first, left in zip(items := iter(items), sizes):
-        batch = []
-        for item in chain([first], items):
-            batch.append(item)
-            if (left := left - size_of(item) - OVERHEAD) <= 0:
-                break
-        yield batch

@@ -16,9 +16,10 @@ from somaliweb.builder.engine.workers import Workers
 
 from .articles.pages import Map, with_articles
 from .reading import pieces
+from .reading.batching import batches_of
 from .reading.records import Faults, Record, Unreadable, is_textless, records_of
 from .reading.row_file import RowFile
-from .shards import Shard, ShardWriter, batches_of, shard_sizes
+from .shards import Shard, ShardWriter, shard_sizes
 from .sources.source import Source
 
 NOT_BATCHED = ("html", "warc", "flores")  # pages cost far more than their size says, and the last may be a folder

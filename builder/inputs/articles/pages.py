@@ -4,10 +4,11 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib.metadata import distributions
-from itertools import chain, groupby
+from itertools import chain, repeat
 from typing import Any
 
 from somaliweb.builder.errors import missing_extra
+from somaliweb.builder.inputs.reading.batching import batches_of
 from somaliweb.builder.inputs.reading.lines import Fault
 from somaliweb.builder.inputs.reading.records import Page, Record, Unreadable
 
@@ -29,20 +30,14 @@ def with_articles(records: Iterable[Record | Page | Unreadable], each: Map) -> I
     records = iter(records)
     for record in records:
         if isinstance(record, Page):  # from here on, so that a source without pages never meets the workers
-            yield from chain.from_iterable(each(_extract_all, _batches(chain([record], records))))
+            batches = batches_of(chain([record], records), _size_of, repeat(BATCH_BYTES))
+            yield from chain.from_iterable(each(_extract_all, batches))
             return
         yield record
 
 
-def _batches(records: Iterable[Record | Page | Unreadable]) -> Iterator[list]:
-    total = 0
-
-    def batch_number(record: Record | Page | Unreadable) -> int:
-        nonlocal total
-        total += len((record.record if isinstance(record, Page) else record).text) + 100
-        return total // BATCH_BYTES
-
-    return (list(batch) for _, batch in groupby(records, batch_number))
+def _size_of(record: Record | Page | Unreadable) -> int:
+    return len((record.record if isinstance(record, Page) else record).text)
 
 
 def _extract_all(batch: list[Record | Page | Unreadable]) -> list[Record | Unreadable]:
