@@ -150,7 +150,7 @@ def whole_builds(bench: Bench, megabytes: int, baseline: Path | None, scratch: P
     pythons = {"the baseline": str(baseline)} if baseline else {}
     for size, (label, python) in product((megabytes, PAPER_MB), (pythons | {"ours": sys.executable}).items()):
         wall, cpu = timed([python, *bench.command(size, 2)[1:]])
-        command = [python, *bench.command(size, 2)[1:]]
+        command = [python, *bench.command(size, 2)[1:]]  # asking again clears the output folder and the cache
         cost, real_size = measure(command, bench.out / "work"), bench.size(size)
         yield (
             f"{label}, a whole build of {real_size:.0f} MB: {wall:.1f} s, {cpu / real_size:.4f} CPU s/MB, "
